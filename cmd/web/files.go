@@ -1,0 +1,72 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"towpath/logs"
+	"towpath/solver"
+	"towpath/solver/input"
+)
+
+// open opens a FILE argument, which may be "-".
+func (c *console) open(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(c.stdin), nil
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, input.Errorf(0, "%s is a folder, not a file", path)
+	}
+	file, err := os.Open(filepath.Clean(path))
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, input.Errorf(0, "%s: %v", path, pathErr.Err)
+	}
+	return file, err
+}
+
+// readDocument reads a FILE argument that must hold one document.
+func (c *console) readDocument(path string) (input.Document, error) {
+	file, err := c.open(path)
+	if err != nil {
+		return input.Document{}, err
+	}
+	defer func() { _ = file.Close() }()
+	doc, err := input.One(path, file)
+	return doc, inFile(path, err)
+}
+
+// inFile names the file that an error is about.
+func inFile(path string, err error) error {
+	if err == nil || path == "-" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// execute runs one spec here, without the queue. It writes the log to logPath
+// unless that is empty, and shows each line to watch unless that is nil.
+func (c *console) execute(problem solver.Problem, spec solver.Spec, logPath string, watch io.Writer) (end logs.End, err error) {
+	var sinks []io.Writer
+	if watch != nil {
+		sinks = append(sinks, watch)
+	}
+	if logPath != "" {
+		file, createErr := os.Create(filepath.Clean(logPath))
+		if createErr != nil {
+			return end, input.Errorf(0, "cannot write the log: %v", createErr)
+		}
+		buffered := bufio.NewWriter(file)
+		defer func() { err = errors.Join(err, buffered.Flush(), file.Close()) }()
+		sinks = append(sinks, buffered)
+	}
+	end, err = solver.Execute(c.ctx, problem, spec, io.MultiWriter(sinks...))
+	if err == nil && end.Status == logs.Failed {
+		err = errors.New(end.Error)
+	}
+	return end, err
+}

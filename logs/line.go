@@ -1,0 +1,61 @@
+package logs
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"strconv"
+)
+
+// Head returns the sequence number and type of one line without decoding its
+// data, which may be megabytes long.
+func Head(line []byte) (seq int, eventType string, ok bool) {
+	if seq, eventType, ok = headAsWritten(line); ok {
+		return seq, eventType, true
+	}
+	var event Event
+	err := json.Unmarshal(line, &event)
+	return event.Seq, event.Type, err == nil
+}
+
+// headAsWritten handles lines in the exact layout of AppendLine.
+func headAsWritten(line []byte) (int, string, bool) {
+	rest, ok := bytes.CutPrefix(line, []byte(`{"seq":`))
+	if !ok {
+		return 0, "", false
+	}
+	digits, rest, _ := bytes.Cut(rest, []byte(`,"ms":`))
+	seq, err := strconv.Atoi(string(digits))
+	rest, ok = bytes.CutPrefix(bytes.TrimLeft(rest, "0123456789"), []byte(`,"type":"`))
+	if err != nil || !ok {
+		return 0, "", false
+	}
+	name, _, ok := bytes.Cut(rest, []byte(`"`))
+	return seq, string(name), ok
+}
+
+// isTorn tells a log that was cut off from one that is damaged. An editor may
+// have put a newline after the cut, which inside a string is a syntax error.
+func isTorn(rest []byte, err error) bool {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return true
+	}
+	var event Event
+	trimmed := bytes.TrimRight(rest, " \t\r\n\x00")
+	err = json.NewDecoder(bytes.NewReader(trimmed)).Decode(&event)
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+}
+
+// lineAt numbers the line of the first visible byte at or after offset.
+func lineAt(text []byte, offset int) int {
+	offset = len(text) - len(bytes.TrimLeft(text[offset:], " \t\r\n"))
+	return 1 + bytes.Count(text[:offset], []byte("\n"))
+}
+
+func describe(err error) string {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return "the text stops in the middle of an event"
+	}
+	return "not a log event: " + err.Error()
+}

@@ -1,0 +1,46 @@
+package solver
+
+import (
+	"context"
+	"encoding/json"
+
+	"towpath/logs"
+)
+
+// Recorder writes a run's events. It is safe for concurrent use. A failed
+// write cancels the run's context, so problems need not check each one.
+type Recorder struct {
+	spec    Spec
+	log     *logs.Writer
+	abort   context.CancelCauseFunc
+	started bool
+}
+
+// Start records the first event. Input and board must be compact JSON; board
+// may be nil. The rest comes from the run's Spec.
+func (r *Recorder) Start(input, board json.RawMessage) {
+	r.started = true
+	r.write(logs.TypeStart, logs.Start{
+		Format: logs.Format, Problem: r.spec.Problem, Title: r.spec.Title, Subject: r.spec.Subject,
+		Params: r.spec.Params, Seed: r.spec.Seed, Players: r.spec.Players, Build: Build(),
+		Remarks: r.spec.Remarks, Board: board, Input: input,
+	})
+}
+
+// Setup records what a player did before the first step.
+func (r *Recorder) Setup(data any) { r.write(logs.TypeSetup, data) }
+
+// Step records one move, or one action of a plan.
+func (r *Recorder) Step(data any) { r.write(logs.TypeStep, data) }
+
+// Progress records a sample of a search.
+func (r *Recorder) Progress(data any) { r.write(logs.TypeProgress, data) }
+
+// Note records what a player said or drew. The caller caps how much.
+func (r *Recorder) Note(data any) { r.write(logs.TypeNote, data) }
+
+func (r *Recorder) write(eventType string, data any) {
+	if err := r.log.Write(eventType, data); err != nil {
+		r.abort(err)
+	}
+}
