@@ -48,6 +48,9 @@ type Info struct {
 	// Accepts names the input in a few words, such as "a valves input".
 	Accepts  string
 	Examples []Example
+	// Fields are the options that choose the question, for forms. Each is
+	// recorded in a run's parameters under the same name.
+	Fields []Field
 	// Methods are the ways of solving one input that are worth comparing.
 	Methods []Method
 }
@@ -59,6 +62,16 @@ type Example struct {
 	Blurb   string
 	Text    func() []byte
 	Options url.Values
+}
+
+// Field is an option that a form can offer. Left blank, it takes its default.
+type Field struct {
+	Name  string
+	Label string
+	// Hint is shown while the field is blank.
+	Hint string
+	// Choices lists the values, if they are few.
+	Choices []string
 }
 
 // Method is a named choice of algorithm.
