@@ -1,0 +1,189 @@
+// Package scan reads JSON one value at a time, for maps and recorded games.
+//
+// Unlike encoding/json it knows the line of every value, reads 3, 3.0 and "3"
+// as the same exact 64-bit number, and allocates nothing per value. Keys and
+// the words true, false and null may be in any letter case.
+//
+// The first error sticks: every loop then ends and every read gives zero, so
+// a parser checks Err once, at its end.
+package scan
+
+import (
+	"bytes"
+	"fmt"
+
+	"towpath/solver/input"
+)
+
+// MaxDepth is how deeply lists and objects may be nested.
+const MaxDepth = 100
+
+// Scanner is a position in a JSON text.
+type Scanner struct {
+	text  []byte
+	at    int
+	depth int
+	// opened is true between a bracket and the first entry, where no comma is due.
+	opened bool
+	key    []byte
+	err    error
+}
+
+// New starts at the beginning of text.
+func New(text []byte) *Scanner { return &Scanner{text: text} }
+
+// Err returns the first error, which is an *input.Error.
+func (s *Scanner) Err() error { return s.err }
+
+// Offset returns where the next value begins.
+func (s *Scanner) Offset() int {
+	s.Peek()
+	return s.at
+}
+
+// Line numbers the line that holds the byte at offset.
+func (s *Scanner) Line(offset int) int { return input.Document{Text: s.text}.LineAt(offset) }
+
+// Failf records an error at offset, unless there is one already.
+func (s *Scanner) Failf(offset int, format string, args ...any) {
+	if s.err != nil {
+		return
+	}
+	// Contest files are one long line, whose number alone would not help.
+	const longLine = 200
+	cause := fmt.Sprintf(format, args...)
+	if column := offset - bytes.LastIndexByte(s.text[:offset], '\n'); column > longLine {
+		cause += fmt.Sprintf(" (column %d)", column)
+	}
+	s.err = input.Errorf(s.Line(offset), "%s", cause)
+	s.at = len(s.text)
+}
+
+// Peek returns the next byte that is not white space, or 0 at the end.
+func (s *Scanner) Peek() byte {
+	for ; s.at < len(s.text); s.at++ {
+		if c := s.text[s.at]; c > ' ' || c != ' ' && (c < '\t' || c > '\r') {
+			return c
+		}
+	}
+	return 0
+}
+
+// unexpected fails on what stands at offset in place of what was wanted.
+func (s *Scanner) unexpected(offset int, wanted string) {
+	if s.err != nil {
+		return
+	}
+	rest := s.text[offset:]
+	if len(bytes.TrimSpace(rest)) == 0 {
+		s.cutOff()
+		return
+	}
+	const shown = 20
+	rest, _, _ = bytes.Cut(rest[:min(len(rest), shown)], []byte("\n"))
+	if end := bytes.IndexAny(rest, ",]}"); end > 0 {
+		rest = rest[:end]
+	}
+	s.Failf(offset, "%s, not %s", wanted, input.Quote(string(rest)))
+}
+
+func (s *Scanner) cutOff() {
+	s.Failf(len(bytes.TrimRight(s.text, " \t\r\n")), "the text stops in the middle of its JSON; was the file cut off?")
+}
+
+// Object enters an object, whose members are then read with Member.
+func (s *Scanner) Object(what string) { s.open('{', what, " must be an object in { }") }
+
+// List enters a list, whose entries are then read with Entry.
+func (s *Scanner) List(what string) { s.open('[', what, " must be a list in [ ]") }
+
+func (s *Scanner) open(bracket byte, what, must string) {
+	switch {
+	case s.Peek() != bracket:
+		s.unexpected(s.at, what+must)
+	case s.depth == MaxDepth:
+		s.Failf(s.at, "lists and objects are nested more than %d deep", MaxDepth)
+	default:
+		s.at++
+		s.depth++
+		s.opened = true
+	}
+}
+
+// Entry moves to a list's next value, or leaves the list and returns false.
+func (s *Scanner) Entry() bool { return s.next(']', "expected a comma or ]") }
+
+// Member moves to the value of an object's next key, or leaves the object and returns false.
+func (s *Scanner) Member() bool {
+	if !s.next('}', "expected a comma or }") {
+		return false
+	}
+	if s.Peek() != '"' {
+		s.unexpected(s.at, "expected a key in double quotes")
+		return false
+	}
+	s.key = s.quoted()
+	for _, c := range s.key {
+		if 'A' <= c && c <= 'Z' {
+			s.key = bytes.ToLower(s.key)
+			break
+		}
+	}
+	if s.Peek() != ':' {
+		s.unexpected(s.at, "expected a colon")
+		return false
+	}
+	s.at++
+	return true
+}
+
+// Key returns the latest key, in lower case.
+func (s *Scanner) Key() []byte { return s.key }
+
+func (s *Scanner) next(closing byte, wanted string) bool {
+	c, first := s.Peek(), s.opened
+	s.opened = false
+	switch {
+	case c == closing:
+		s.at++
+		s.depth--
+		return false
+	case first && c != 0:
+		return true
+	case c == ',':
+		s.at++
+		return true
+	}
+	s.unexpected(s.at, wanted)
+	return false
+}
+
+// Skip passes over a value of any kind, checking that it is JSON.
+func (s *Scanner) Skip() {
+	switch s.Peek() {
+	case '{':
+		for s.Object(""); s.Member(); {
+			s.Skip()
+		}
+	case '[':
+		for s.List(""); s.Entry(); {
+			s.Skip()
+		}
+	case '"':
+		s.quoted()
+	default:
+		if start := s.at; !s.word("null") && !s.word("true") && !s.word("false") && !isNumber(s.token()) {
+			s.unexpected(start, "expected a value")
+		}
+	}
+}
+
+// End fails if anything follows the value that was read, which what names.
+func (s *Scanner) End(what string) {
+	switch c := s.Peek(); {
+	case c == '{':
+		s.Failf(s.at, "a second %s begins here; a file may hold only one", what)
+	case s.at < len(s.text):
+		s.unexpected(s.at, "expected nothing after the "+what)
+	}
+}
