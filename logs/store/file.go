@@ -1,0 +1,95 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// ErrNewer marks a file or folder from a later release.
+var ErrNewer = errors.New("written by a newer Towpath")
+
+type versioned struct {
+	Format int             `json:"format"`
+	Data   json.RawMessage `json:"data"`
+}
+
+// WriteFile replaces path, atomically and durably, with value as JSON under a
+// format number. It makes the file's folder if need be, and needs no open store.
+func WriteFile(path string, format int, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return WriteBytes(path, fmt.Appendf(nil, "{\"format\":%d,\"data\":%s}\n", format, data))
+}
+
+// ReadFile reads what WriteFile wrote. The error matches fs.ErrNotExist for a
+// missing file, and ErrNewer for a format above the given one.
+func ReadFile(path string, format int, into any) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var file versioned
+	err = json.Unmarshal(text, &file)
+	if file.Format > format {
+		return newer(path, file.Format, format)
+	}
+	if err == nil {
+		err = json.Unmarshal(file.Data, into)
+	}
+	if err != nil {
+		return fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	return nil
+}
+
+func newer(path string, found, known int) error {
+	return fmt.Errorf("%s was %w: it has format %d, and this one reads up to format %d", path, ErrNewer, found, known)
+}
+
+// WriteBytes replaces path with data, atomically and durably.
+func WriteBytes(path string, data []byte) error {
+	return replaceFile(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+const temporaryPattern = ".tmp-*"
+
+func replaceFile(path string, write func(io.Writer) error) error {
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, folderMode); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(folder, temporaryPattern)
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(write(file), file.Sync(), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+		return err
+	}
+	return syncFolder(folder)
+}
+
+// syncFolder makes new names in a folder durable. Windows neither can nor needs to.
+func syncFolder(path string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}

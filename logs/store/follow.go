@@ -1,0 +1,167 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync"
+	"weak"
+
+	"golang.org/x/sync/singleflight"
+)
+
+// ErrRestarted tells a follower that the lines it has are from an attempt
+// that died. It must drop them and follow from the beginning.
+var ErrRestarted = errors.New("the run has started again")
+
+// batchSize bounds a batch, unless one line is longer.
+const batchSize = 256 << 10
+
+// Follow yields batches of whole lines, those after the sequence number after
+// (-1 for all), and stops after the end or an error. It waits for a run that
+// is queued. The batches are shared: they must not be changed.
+func (s *Store) Follow(ctx context.Context, id string, after int) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		live, err := s.source(id)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		offset, skip, restarts := 0, after, 0
+		for {
+			live.mu.Lock()
+			text, complete, err, changed := live.text, live.complete, live.stopped, live.changed.next()
+			if offset > 0 && restarts != live.restarts {
+				err = ErrRestarted
+			}
+			restarts = live.restarts
+			live.mu.Unlock()
+			if err == nil {
+				err = ctx.Err()
+			}
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for ; skip >= 0 && offset < len(text); skip-- {
+				offset += bytes.IndexByte(text[offset:], '\n') + 1
+			}
+			switch batch := firstBatch(text[offset:]); {
+			case len(batch) > 0:
+				if !yield(batch, nil) {
+					return
+				}
+				offset += len(batch)
+			case complete:
+				return
+			default:
+				select {
+				case <-changed:
+				case <-ctx.Done():
+				}
+			}
+		}
+	}
+}
+
+func firstBatch(text []byte) []byte {
+	size := len(text)
+	if size > batchSize {
+		if size = bytes.LastIndexByte(text[:batchSize], '\n') + 1; size == 0 {
+			size = bytes.IndexByte(text, '\n') + 1
+		}
+	}
+	return text[:size:size]
+}
+
+// Log returns a run's log as far as it goes, in whole lines. It is empty for a
+// queued run. The bytes are shared: they must not be changed.
+func (s *Store) Log(id string) ([]byte, error) {
+	live, err := s.source(id)
+	if err != nil {
+		return nil, err
+	}
+	live.mu.Lock()
+	defer live.mu.Unlock()
+	return slices.Clip(live.text), nil
+}
+
+// Gzipped returns a finished log as it is stored, or nil if it is not stored gzipped.
+func (s *Store) Gzipped(id string) ([]byte, error) {
+	if run, err := s.Get(id); err != nil || !run.Ended() {
+		return nil, err
+	}
+	packed, err := os.ReadFile(s.logPath(id) + gzipEnding)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return packed, err
+}
+
+// source returns a run's log in memory, whether it is live or stored.
+func (s *Store) source(id string) (*liveRun, error) {
+	if live := s.live(id); live != nil {
+		return live, nil
+	}
+	s.mu.Lock()
+	e, err := s.find(id)
+	live := s.live(id)
+	s.mu.Unlock()
+	if err != nil || live != nil {
+		return live, err
+	}
+	return s.texts.share(id+"/"+strconv.Itoa(e.Attempt), func() (*liveRun, error) {
+		text, err := s.readStored(id)
+		if err != nil {
+			return nil, err
+		}
+		return &liveRun{text: text[:bytes.LastIndexByte(text, '\n')+1], complete: true}, nil
+	})
+}
+
+// readStored reads a finished log. The error matches ErrNotFound if there is none.
+func (s *Store) readStored(id string) ([]byte, error) {
+	text, err := os.ReadFile(s.logPath(id) + gzipEnding)
+	if err == nil {
+		if text, err = gunzip(text); err != nil {
+			err = fmt.Errorf("the stored log of this run is damaged: %w", err)
+		}
+		return text, err
+	}
+	if text, err = os.ReadFile(s.logPath(id)); errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("the log of this run was %w in the data folder", ErrNotFound)
+	}
+	return text, err
+}
+
+// textCache lets all who read a stored log at one time share one copy, and
+// keeps nothing alive itself.
+type textCache struct {
+	loading singleflight.Group
+	loaded  sync.Map
+}
+
+func (c *textCache) share(key string, load func() (*liveRun, error)) (*liveRun, error) {
+	shared, err, _ := c.loading.Do(key, func() (any, error) {
+		if known, ok := c.loaded.Load(key); ok {
+			if log := known.(weak.Pointer[liveRun]).Value(); log != nil {
+				return log, nil
+			}
+		}
+		log, err := load()
+		if err == nil {
+			pointer := weak.Make(log)
+			c.loaded.Store(key, pointer)
+			runtime.AddCleanup(log, func(key string) { c.loaded.CompareAndDelete(key, pointer) }, key)
+		}
+		return log, err
+	})
+	return shared.(*liveRun), err
+}

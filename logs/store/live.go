@@ -1,0 +1,178 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+)
+
+// liveRun is a run that has not ended. All its followers share its log in
+// memory, and each only remembers how far it has read.
+type liveRun struct {
+	mu    sync.Mutex
+	entry entry
+	// text is the whole lines of the current attempt. It is only ever appended
+	// to or replaced, so a slice of it stays valid without the lock.
+	text  []byte
+	steps int
+	// attempt is the one that may write, if any.
+	attempt *Attempt
+	// restarts counts how often text was thrown away.
+	restarts int
+	// complete says that text has its end; stopped, that it never will.
+	complete bool
+	stopped  error
+	changed  signal
+}
+
+func (s *Store) live(id string) *liveRun {
+	live, _ := s.active.Load(id)
+	run, _ := live.(*liveRun)
+	return run
+}
+
+func (l *liveRun) describe() entry {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	e := l.entry
+	if !e.Ended() {
+		e.Steps = l.steps
+	}
+	return e
+}
+
+func (l *liveRun) update(e entry) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.entry = e
+}
+
+// restart throws away the current attempt, in favour of next if that is not nil.
+func (l *liveRun) restart(next *Attempt) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.detach()
+	if len(l.text) > 0 {
+		l.restarts++
+	}
+	l.text, l.steps, l.attempt = nil, 0, next
+	l.changed.fire()
+}
+
+// finish shows followers the whole log, which begins with what they have seen.
+func (l *liveRun) finish(text []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.detach()
+	l.text, l.complete = text, true
+	l.changed.fire()
+}
+
+func (l *liveRun) stop(cause error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.detach()
+	l.stopped = cause
+	l.changed.fire()
+}
+
+func (l *liveRun) detach() {
+	if l.attempt != nil {
+		_ = l.attempt.file.Close()
+		l.attempt = nil
+	}
+}
+
+// Pending is a run that is yet to be played.
+type Pending struct {
+	// Run needs its ID, and what lists should show meanwhile.
+	Run Run
+	// Job is what it takes to play the run, kept as JSON until the run ends. A
+	// run without one cannot start again, so a restart leaves it interrupted.
+	Job any
+}
+
+// Create stores queued runs, all or none, and durably. A run of the same id
+// that was cancelled or interrupted is queued again, keeping its name and comments.
+func (s *Store) Create(pending ...Pending) (runs []Run, err error) {
+	defer func() {
+		for _, p := range pending {
+			if err != nil && ValidID(p.Run.ID) && s.live(p.Run.ID) == nil {
+				_ = os.Remove(s.jobPath(p.Run.ID))
+			}
+		}
+	}()
+	for _, p := range pending {
+		if !ValidID(p.Run.ID) {
+			return nil, fmt.Errorf("%q is not a run's id", p.Run.ID)
+		}
+		if p.Job != nil {
+			if err := WriteFile(s.jobPath(p.Run.ID), format, p.Job); err != nil {
+				return nil, err
+			}
+		}
+	}
+	err = s.durably(func() error {
+		entries := make([]entry, len(pending))
+		for i, p := range pending {
+			p.Run.State = Queued
+			run, err := s.succeed(p.Run)
+			if err != nil {
+				return err
+			}
+			entries[i], runs = entry{Run: run}, append(runs, run)
+		}
+		if err := s.record(entries...); err != nil {
+			return err
+		}
+		for _, e := range entries {
+			if live := s.live(e.ID); live != nil && !live.isComplete() {
+				live.restart(nil)
+				continue
+			}
+			s.removeLog(e.ID)
+			s.active.Store(e.ID, &liveRun{entry: e})
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return runs, nil
+}
+
+func (l *liveRun) isComplete() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.complete
+}
+
+// ErrSettled means that a run already has a result, which is never replaced.
+var ErrSettled = errors.New("the run has already ended")
+
+// succeed prepares run to take the place of any unsettled one with its id.
+// With ErrSettled it returns the one that stays. The caller holds mu.
+func (s *Store) succeed(run Run) (Run, error) {
+	old, err := s.find(run.ID)
+	switch {
+	case errors.Is(err, ErrNotFound):
+		run.Created = s.stamp(time.Now())
+		return run, nil
+	case err != nil:
+		return run, err
+	case old.Settled():
+		return old.Run, ErrSettled
+	}
+	run.Name, run.Pinned, run.Created, run.Attempt = old.Name, old.Pinned, old.Created, old.Attempt+1
+	return run, nil
+}
+
+// Job reads the job of a run that has not ended.
+func (s *Store) Job(id string, into any) error {
+	if !ValidID(id) {
+		return ErrNotFound
+	}
+	return ReadFile(s.jobPath(id), format, into)
+}
