@@ -1,0 +1,126 @@
+package amphipod
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"towpath/solver/amphipod/internal/burrow"
+	"towpath/solver/input"
+)
+
+// A best plan moves nobody more than twice, so these leave room for any mistake.
+const (
+	maxPlanMoves = 500
+	maxPlanBytes = 64 << 10
+)
+
+// entry is one move of a user's plan.
+type entry struct {
+	burrow.Move
+	// kind is who the user says is moving, or 0 if they do not say.
+	kind burrow.Piece
+}
+
+const (
+	separator  = `(?:[^\pL\pN]|\bfrom\b|\bto\b)`
+	coordinate = `(\d{1,4})`
+)
+
+var (
+	// movePattern takes "2,7 -> 1,4" and "3. B (2, 7) to (1, 4), 40 energy" alike.
+	movePattern = regexp.MustCompile(`(?i)^\s*(?:\d+[.):]\s)?[^\pL\pN]*([a-d])?` + separator + `*` +
+		strings.Join([]string{coordinate, coordinate, coordinate, coordinate}, separator+`+`) +
+		`(?:[^\pL\pN]+(?:[\d,]+ energy|(?:costs?|energy):? [\d,]+))?[^\pL\pN]*$`)
+	comment  = regexp.MustCompile(`(#|//).*`)
+	jsonPlan = regexp.MustCompile(`^\s*(\{\s*"|\[\s*[{\]])`)
+)
+
+// parsePlan reads one move a line, or the JSON of a result or of its plan.
+func parsePlan(text string) (entries []entry, err error) {
+	if len(text) > maxPlanBytes {
+		return nil, input.Errorf(0, "the plan is longer than %d KB, which is the limit", maxPlanBytes>>10)
+	}
+	doc, err := input.Text("", []byte(text))
+	switch {
+	case err != nil:
+	case jsonPlan.Match(doc.Text):
+		entries, err = parseJSONPlan(doc.Text)
+	default:
+		entries, err = parsePlanLines(doc)
+	}
+	if err == nil && len(entries) > maxPlanMoves {
+		err = fmt.Errorf("it has %d moves, and the limit is %d", len(entries), maxPlanMoves)
+	}
+	if err != nil {
+		// The line is the plan's, so it must not be taken for one of the drawing.
+		return nil, input.Errorf(0, "in the plan, %v", err)
+	}
+	return entries, nil
+}
+
+func parsePlanLines(doc input.Document) (entries []entry, err error) {
+	lines, _ := doc.Body(func(line string) bool { return len(digits.FindAllString(line, 2)) == 2 })
+	for _, line := range lines {
+		text := comment.ReplaceAllString(line.Text, "")
+		moves := []string{text}
+		if !movePattern.MatchString(text) {
+			moves = strings.Split(text, ";")
+		}
+		for _, move := range moves {
+			if strings.TrimSpace(move) == "" {
+				continue
+			}
+			match := movePattern.FindStringSubmatch(move)
+			if match == nil {
+				return nil, input.Errorf(line.Number, "expected a move as row,column -> row,column, such as 2,7 -> 1,4, not %s", input.Quote(move))
+			}
+			entries = append(entries, entryOf(match[1], match[2:]))
+		}
+	}
+	return entries, nil
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+func entryOf(kind string, coordinates []string) (e entry) {
+	var n [4]int
+	for i := range n {
+		n[i], _ = strconv.Atoi(coordinates[i]) // The pattern admits only a few digits.
+	}
+	e.From, e.To = burrow.Cell{n[0], n[1]}, burrow.Cell{n[2], n[3]}
+	if kind != "" {
+		e.kind = burrow.Piece(strings.ToUpper(kind)[0])
+	}
+	return e
+}
+
+func parseJSONPlan(text []byte) ([]entry, error) {
+	var result struct {
+		Plan []struct{ From, To []int }
+	}
+	var into any = &result
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) {
+		into = &result.Plan
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	const shape = `[{"from":[2,7],"to":[1,4]}]`
+	if err := decoder.Decode(into); err != nil || result.Plan == nil {
+		return nil, fmt.Errorf("the JSON is not a whole result, or a list of moves like %s", shape)
+	}
+	if len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
+		return nil, errors.New("more follows the first JSON value; give one result at a time")
+	}
+	entries := make([]entry, len(result.Plan))
+	for i, move := range result.Plan {
+		if len(move.From) != 2 || len(move.To) != 2 {
+			return nil, fmt.Errorf("move %d needs a row and a column in both from and to, like %s", i+1, shape)
+		}
+		entries[i].Move = burrow.Move{From: burrow.Cell(move.From), To: burrow.Cell(move.To)}
+	}
+	return entries, nil
+}
