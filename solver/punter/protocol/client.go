@@ -12,6 +12,8 @@ type Setup struct {
 	Seat, Seats int
 	Map         *game.Map
 	Rules       game.Rules
+	// Coordinates adds those of the sites, which the judges did not send.
+	Coordinates bool
 }
 
 // RequestKind is a kind of message from the server.

@@ -24,11 +24,14 @@ func Greet(payload []byte) (name string, answer []byte, err error) {
 	return unquote(me), append(append([]byte(`{"you":`), me...), '}'), nil
 }
 
-// AppendMap writes a map as punters get it: without coordinates, and with the
-// lower id of each river as its source.
-func AppendMap(dst []byte, board *game.Map) []byte {
+// appendMap writes a map as punters get it, with the lower id of each river as its source.
+func appendMap(dst []byte, board *game.Map, coordinates bool) []byte {
 	dst = appendList(append(dst, `{"sites":`...), board.Sites, func(dst []byte, _ int, site game.Site) []byte {
-		return append(strconv.AppendInt(append(dst, `{"id":`...), site.ID, 10), '}')
+		dst = strconv.AppendInt(append(dst, `{"id":`...), site.ID, 10)
+		if coordinates {
+			dst = appendFloat(append(appendFloat(append(dst, `,"x":`...), site.X), `,"y":`...), site.Y)
+		}
+		return append(dst, '}')
 	})
 	dst = appendList(append(dst, `,"rivers":`...), board.Rivers, func(dst []byte, _ int, river game.River) []byte {
 		a, b := board.Sites[river.A].ID, board.Sites[river.B].ID
@@ -40,7 +43,7 @@ func AppendMap(dst []byte, board *game.Map) []byte {
 	return append(dst, '}')
 }
 
-// AsSent returns the map that a punter reads from AppendMap. Sites and rivers keep their numbers.
+// AsSent returns the map that a punter reads from the setup. Sites and rivers keep their numbers.
 func AsSent(board *game.Map) (*game.Map, error) {
 	sites := make([]game.Site, len(board.Sites))
 	for i, site := range board.Sites {
@@ -61,7 +64,7 @@ func AsSent(board *game.Map) (*game.Map, error) {
 // AppendSetup writes the message that opens a game.
 func AppendSetup(dst []byte, setup Setup) []byte {
 	dst = fmt.Appendf(dst, `{"punter":%d,"punters":%d,"map":`, setup.Seat, setup.Seats)
-	dst = AppendMap(dst, setup.Map)
+	dst = appendMap(dst, setup.Map, setup.Coordinates)
 	var settings []string
 	if setup.Rules.Splurges {
 		settings = append(settings, `"splurges":true`)
@@ -100,11 +103,16 @@ func AppendStop(dst []byte, moves []Move, scores []int64, teams []string, state 
 
 // AppendTimeout tells an online punter that it missed the limit.
 func AppendTimeout(dst []byte, limit time.Duration) []byte {
-	seconds := strconv.FormatFloat(limit.Seconds(), 'f', -1, 64)
-	if !strings.Contains(seconds, ".") {
-		seconds += ".0"
+	return append(appendFloat(append(dst, `{"timeout":`...), limit.Seconds()), '}')
+}
+
+// appendFloat always writes a point, which punters in typed languages rely on.
+func appendFloat(dst []byte, number float64) []byte {
+	text := strconv.FormatFloat(number, 'f', -1, 64)
+	if !strings.Contains(text, ".") {
+		text += ".0"
 	}
-	return fmt.Appendf(dst, `{"timeout":%s}`, seconds)
+	return append(dst, text...)
 }
 
 func openWithState(dst, state []byte) []byte {

@@ -1,0 +1,132 @@
+// Package program runs external punters, and sees that they leave nothing behind.
+package program
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"towpath/solver/punter/protocol"
+)
+
+// The environment in which a program learns what the protocol does not tell it.
+const (
+	SeedVariable     = "TOWPATH_SEED"
+	MoveTimeVariable = "TOWPATH_MOVE_TIME"
+	NotesVariable    = "TOWPATH_NOTES"
+)
+
+// Grace is how long a process that is done may take to leave by itself.
+const Grace = 250 * time.Millisecond
+
+// Program is an executable that plays one seat. It is not safe for concurrent use.
+type Program struct {
+	path   string
+	env    []string
+	stderr io.Writer
+	// mark is an entry of env by which strays are found.
+	mark   string
+	frames *protocol.Reader
+	out    []byte
+}
+
+// New prepares to run the executable at an absolute path, in its own folder as
+// the judges did. Env is added to ours.
+func New(path string, env []string, stderr io.Writer) *Program {
+	mark := "TOWPATH_SEAT_" + rand.Text() + "=1"
+	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return name == "TOWPATH_TOKEN" || slices.ContainsFunc(env, func(own string) bool { return strings.HasPrefix(own, name+"=") })
+	})
+	return &Program{path: path, env: slices.Concat(inherited, env, []string{mark}), stderr: stderr, mark: mark, frames: protocol.NewReader(nil)}
+}
+
+// Close ends the descendants that left their process group, where the system can find them.
+func (p *Program) Close() { endStrays(p.mark) }
+
+// Process is one run of a program.
+type Process struct {
+	Stdin, Stdout *os.File
+
+	child  *os.Process
+	group  group
+	stderr *drain
+	kill   sync.Once
+}
+
+// Start runs the program. The caller must call End.
+func (p *Program) Start() (*Process, error) {
+	var ours, theirs [3]*os.File
+	defer closeAll(theirs[:])
+	for i := range ours {
+		read, write, err := os.Pipe()
+		if err != nil {
+			closeAll(ours[:])
+			return nil, err
+		}
+		if ours[i], theirs[i] = read, write; i == 0 {
+			ours[i], theirs[i] = write, read
+		}
+	}
+	child, group, err := spawn(p.path, &os.ProcAttr{Dir: filepath.Dir(p.path), Env: p.env, Files: theirs[:]})
+	if err != nil {
+		closeAll(ours[:])
+		return nil, p.explain(err)
+	}
+	return &Process{Stdin: ours[0], Stdout: ours[1], child: child, group: group, stderr: newDrain(ours[2], p.stderr)}, nil
+}
+
+// explain leaves the path out, because a log may be shared.
+func (p *Program) explain(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if _, statErr := os.Stat(p.path); statErr == nil && errors.Is(err, fs.ErrNotExist) {
+		return errors.New("cannot be started: the interpreter on its #! line is missing, or that line ends in a carriage return")
+	}
+	return fmt.Errorf("cannot be started: %w", err)
+}
+
+func closeAll(files []*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+// Kill ends the whole process group and releases whoever waits on its pipes.
+// It may be called at any time, from any goroutine.
+func (p *Process) Kill() {
+	p.kill.Do(func() {
+		p.group.kill()
+		_, _ = p.Stdin.Close(), p.Stdout.Close()
+	})
+}
+
+// Flush passes on all that the process has written to stderr so far.
+func (p *Process) Flush() { p.stderr.flush() }
+
+// End gives the process some time to exit, kills its group, and says how it
+// ended. That is empty if it had to be killed.
+func (p *Process) End(grace time.Duration) (how string) {
+	exitedInTime := func() bool { return false }
+	if grace > 0 {
+		exitedInTime = time.AfterFunc(grace, p.Kill).Stop
+	} else {
+		p.Kill()
+	}
+	state, err := p.child.Wait()
+	if exitedInTime() && err == nil {
+		how = state.String()
+	}
+	p.Kill()
+	p.stderr.close()
+	return how
+}

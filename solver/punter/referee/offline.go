@@ -1,0 +1,103 @@
+package referee
+
+import (
+	"context"
+	"errors"
+
+	"towpath/solver/punter/internal/notes"
+	"towpath/solver/punter/internal/program"
+	"towpath/solver/punter/protocol"
+)
+
+// exchanger holds the exchanges of offline mode. *program.Program is one.
+type exchanger interface {
+	Ask(ctx context.Context, request []byte, clock program.Clock) (program.Response, error)
+	Tell(ctx context.Context, request []byte, clock program.Clock) (program.Response, error)
+	Close()
+}
+
+// offline is a program that is started anew for every message, as the judges did.
+type offline struct {
+	open    func(t *table, stderr *notes.Listener) exchanger
+	program exchanger
+	stderr  notes.Listener
+	request []byte
+	// now is what the next prompt builds on, and before what the last one did.
+	now, before memory
+}
+
+type memory struct {
+	state []byte
+	// missed holds the move lists of the prompts that went unanswered.
+	missed []protocol.Move
+}
+
+// Offline seats the executable at an absolute path, with a process for each exchange.
+func Offline(path string) Player {
+	return &offline{open: func(t *table, stderr *notes.Listener) exchanger { return program.New(path, t.environment(), stderr) }}
+}
+
+func (o *offline) setUp(ctx context.Context, t *table, seat int) answer {
+	o.program = o.open(t, &o.stderr)
+	response, err := o.program.Ask(ctx, t.setupMessage(seat), program.Clock{Handshake: t.Limits.Handshake, Reply: t.Limits.Setup})
+	var reply protocol.Reply
+	if err == nil {
+		reply, err = protocol.ParseReady(response.Payload, t.Rules)
+	}
+	a := o.settle(t, answer{futures: reply.Futures}, reply, response, err)
+	a.name = tidyName(response.Name)
+	return a
+}
+
+func (o *offline) move(ctx context.Context, t *table) answer {
+	response, err := o.program.Ask(ctx, o.prompt(t), program.Clock{Handshake: t.Limits.Handshake, Reply: t.Limits.Move})
+	var reply protocol.Reply
+	if err == nil {
+		reply, err = protocol.ParseMove(response.Payload)
+	}
+	if err == nil && reply.State == nil {
+		err = errors.New("the reply is not a JSON object")
+	}
+	if err != nil {
+		o.skip(t)
+	}
+	return o.settle(t, moveAnswer(reply, response.Payload), reply, response, err)
+}
+
+func (o *offline) prompt(t *table) []byte {
+	o.request = protocol.AppendPrompt(o.request[:0], append(o.now.missed, t.listed()...), o.now.state)
+	return o.request
+}
+
+// settle keeps the new state, unless the exchange failed.
+func (o *offline) settle(t *table, a answer, reply protocol.Reply, response program.Response, err error) answer {
+	if err != nil {
+		a = failure(err)
+	} else {
+		o.before, o.now = o.now, memory{state: append(o.before.state[:0], reply.State...)}
+		a.stateSize = len(reply.State)
+	}
+	a.elapsed = response.Elapsed
+	t.overhear(&o.stderr, &a)
+	return a
+}
+
+// stop overlooks whatever goes wrong, since the scores are settled.
+func (o *offline) stop(ctx context.Context, t *table, seat int) {
+	clock := program.Clock{Handshake: t.Limits.Handshake, Reply: t.Limits.Move}
+	_, _ = o.program.Tell(ctx, t.stopMessage(seat, t.Names, o.now.state), clock)
+}
+
+func (o *offline) close() {
+	if o.program != nil {
+		o.program.Close()
+	}
+	*o = offline{}
+}
+
+func (o *offline) skip(t *table) { o.now.missed = append(o.now.missed, t.listed()...) }
+
+func (o *offline) retract(t *table) {
+	o.now, o.before = o.before, o.now
+	o.skip(t)
+}

@@ -1,0 +1,148 @@
+package referee
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"towpath/solver/punter/bots"
+	"towpath/solver/punter/game"
+	"towpath/solver/punter/internal/notes"
+	"towpath/solver/punter/internal/program"
+	"towpath/solver/punter/protocol"
+	"towpath/solver/punter/record"
+)
+
+// Player fills one seat of one game.
+type Player interface {
+	setUp(ctx context.Context, t *table, seat int) answer
+	move(ctx context.Context, t *table) answer
+	stop(ctx context.Context, t *table, seat int)
+	// close may be called twice.
+	close()
+}
+
+// skipper is a player that can miss turns, and hear of them later.
+type skipper interface {
+	// skip misses the turn in hand.
+	skip(t *table)
+	// retract forgets the answer just given, and so misses that turn too.
+	retract(t *table)
+}
+
+func miss(player Player, t *table) {
+	if s, ok := player.(skipper); ok {
+		s.skip(t)
+	}
+}
+
+// answer is what came of one exchange with a player.
+type answer struct {
+	name      string
+	futures   []game.Future
+	move      game.Move
+	note      *bots.Note
+	elapsed   time.Duration
+	stateSize int
+	fault     *record.Fault
+	// fatal makes the player a zombie.
+	fatal bool
+	// err ends the whole game.
+	err error
+}
+
+// failure is the answer of a player that was too slow or broke the protocol.
+func failure(err error) answer {
+	fault := &record.Fault{Kind: record.Crash, Detail: err.Error()}
+	if errors.Is(err, program.ErrLate) || errors.Is(err, program.ErrSilent) {
+		fault.Kind = record.Timeout
+	}
+	return answer{fault: fault, fatal: !errors.Is(err, program.ErrLate)}
+}
+
+func late(limit time.Duration) error { return fmt.Errorf("%w within %v", program.ErrLate, limit) }
+
+// moveAnswer reads a parsed reply to a prompt.
+func moveAnswer(reply protocol.Reply, payload []byte) answer {
+	const triedBytes = 200
+	if reply.Unusable == "" {
+		return answer{move: reply.Move}
+	}
+	tried := notes.Shorten(string(payload[:min(len(payload), 2*triedBytes)]), triedBytes)
+	return answer{fault: &record.Fault{Kind: record.Illegal, Detail: reply.Unusable, Tried: tried}}
+}
+
+func tidyName(name string) string {
+	const nameBytes = 80
+	return notes.Shorten(name, nameBytes)
+}
+
+// table is what players are told from.
+type table struct {
+	*Game
+	state *game.State
+	moves []game.Move
+	// history holds only what is public of each turn.
+	history []game.Turn
+}
+
+func newTable(g *Game) *table {
+	g.Limits = g.Limits.Filled()
+	turns := len(g.Map.Rivers)
+	return &table{Game: g, state: game.New(g.Map, len(g.Names), g.Rules), moves: make([]game.Move, 0, turns), history: make([]game.Turn, 0, turns)}
+}
+
+func (t *table) remember(turn game.Turn) {
+	t.moves = append(t.moves, turn.Move)
+	t.history = append(t.history, game.Turn{Seat: turn.Seat, Claims: turn.Claims, Options: turn.Options})
+}
+
+func (t *table) setupMessage(seat int) []byte {
+	setup := protocol.Setup{Seat: seat, Seats: t.state.Seats(), Map: t.Map, Rules: t.Rules}
+	if t.Placed != nil {
+		setup.Map, setup.Coordinates = t.Placed, true
+	}
+	return protocol.AppendSetup(nil, setup)
+}
+
+func (t *table) listed() []protocol.Move { return protocol.Listed(t.moves, t.state.Seats()) }
+
+func (t *table) stopMessage(seat int, teams []string, state []byte) []byte {
+	return protocol.AppendStop(nil, protocol.ListedAtStop(t.moves, t.state.Seats(), seat), t.state.Scores(), teams, state)
+}
+
+// environment tells a program what the protocol cannot.
+func (t *table) environment() []string {
+	wanted := 0
+	if t.Notes {
+		wanted = 1
+	}
+	return []string{
+		fmt.Sprintf("%s=%d", program.SeedVariable, t.Seed),
+		fmt.Sprintf("%s=%g", program.MoveTimeVariable, t.Limits.Move.Seconds()),
+		fmt.Sprintf("%s=%d", program.NotesVariable, wanted),
+	}
+}
+
+// overhear adds what a program wrote to stderr to its answer.
+func (t *table) overhear(stderr *notes.Listener, a *answer) {
+	var board *game.Map
+	if t.Notes {
+		board = t.Map
+	}
+	note, tail := stderr.Take(board)
+	if a.note = note; a.fault != nil {
+		a.fault.Stderr = tail
+	}
+}
+
+// orFailure replaces an answer whose exchange failed, but keeps its time.
+func orFailure(a answer, err error) answer {
+	if err == nil {
+		return a
+	}
+	failed := failure(err)
+	failed.elapsed = a.elapsed
+	return failed
+}
