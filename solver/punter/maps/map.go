@@ -22,6 +22,8 @@ type Map struct {
 	// Remarks say what was merged or ignored in reading the map.
 	Remarks []string
 
+	// seats is a built-in map's own suggestion.
+	seats  int
 	text   func() []byte
 	hash   func() string
 	layout func() drawing
@@ -55,6 +57,8 @@ func (m *Map) Positions() (x, y []float64) { return m.layout().X, m.layout().Y }
 // the contest's choices.
 func (m *Map) Seats() int {
 	switch rivers := len(m.Rivers); {
+	case m.seats > 0:
+		return m.seats
 	case rivers < 50 || rivers < 200 && len(m.Mines) < 2:
 		return 2
 	case rivers < 600:

@@ -1,0 +1,177 @@
+package maps
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"towpath/solver/input"
+)
+
+// uploadHead opens a stored upload, which is still a map that any tool reads.
+const uploadHead = `{"format":1,`
+
+var (
+	errNotAMap = errors.New("not a map")
+
+	mapEnding      = regexp.MustCompile(`(?i)\.(json|txt|map)(\.gz)?$`)
+	hashEnding     = regexp.MustCompile(`^(.*)@([0-9a-fA-F]{16})$`)
+	newerUpload    = regexp.MustCompile(`^\{"format":([2-9]|\d\d+),`)
+	windowsDevices = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+)
+
+// NameOf is the name that a map's file gives it: without folders and endings,
+// and with only such characters as every file system and form accepts.
+func NameOf(fileName string) string {
+	const longest = 60
+	name, _ := splitHash(mapEnding.ReplaceAllString(path.Base(strings.ReplaceAll(fileName, `\`, "/")), ""))
+	runes := []rune(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._+()", r) {
+			return r
+		}
+		return '-'
+	}, name))
+	for len(runes) > longest || len(string(runes)) > 3*longest {
+		runes = runes[:min(longest, len(runes)-1)]
+	}
+	if name = strings.Trim(string(runes), ".-"); windowsDevices.MatchString(name) {
+		return "map-" + name
+	}
+	return cmp.Or(name, "map")
+}
+
+func splitHash(name string) (plain, hash string) {
+	if parts := hashEnding.FindStringSubmatch(name); parts != nil {
+		return parts[1], parts[2]
+	}
+	return name, ""
+}
+
+// file is one that may hold a map.
+type file struct{ path, name, origin string }
+
+// description is what was found in a file, and holds while the file is unchanged.
+type description struct {
+	size    int64
+	changed time.Time
+	entry   Entry
+	err     error
+}
+
+func (l *Library) files() []file {
+	return append(filesIn(l.folder, OriginFolder), filesIn(l.uploads, OriginUploaded)...)
+}
+
+// filesIn finds none in a folder that is unnamed, or not there yet.
+func filesIn(folder, origin string) (files []file) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && !input.IsLitter(name) && mapEnding.MatchString(name) {
+			files = append(files, file{path: filepath.Join(folder, name), name: NameOf(name), origin: origin})
+		}
+	}
+	return files
+}
+
+func (l *Library) read(f file) (*Map, error) {
+	// Opening a pipe would wait for ever.
+	if info, err := os.Stat(f.path); err != nil || !info.Mode().IsRegular() {
+		return nil, errNotAMap
+	}
+	opened, err := os.Open(f.path)
+	if err != nil {
+		return nil, input.Errorf(0, "the map %s cannot be read: %v", filepath.Base(f.path), errors.Unwrap(err))
+	}
+	defer func() { _ = opened.Close() }()
+	var m *Map
+	doc, err := input.One(f.path, opened)
+	switch {
+	case err != nil:
+	case f.origin == OriginUploaded && newerUpload.Match(doc.Text):
+		err = errors.New("it was stored by a newer Towpath")
+	case !Recognises(doc):
+		return nil, errNotAMap
+	default:
+		m, err = l.Parse(doc)
+	}
+	if err != nil {
+		return nil, input.Errorf(0, "the map %s cannot be read: %v", filepath.Base(f.path), err)
+	}
+	return m, nil
+}
+
+func (l *Library) describeFile(f file) (Entry, error) {
+	info, err := os.Stat(f.path)
+	if err != nil {
+		return Entry{}, errNotAMap
+	}
+	l.mu.Lock()
+	d, known := l.described[f.path]
+	l.mu.Unlock()
+	if known && d.size == info.Size() && d.changed.Equal(info.ModTime()) {
+		return d.entry, d.err
+	}
+	m, err := l.read(f)
+	if d = (description{size: info.Size(), changed: info.ModTime(), err: err}); err == nil {
+		d.entry = describe(m, f.name, f.origin, "")
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.described == nil {
+		l.described = map[string]description{}
+	}
+	l.described[f.path] = d
+	return d.entry, d.err
+}
+
+// Save keeps an uploaded map under the name of its file, and never replaces
+// another. Saving the same map again changes nothing. The entry names it for Named.
+func (l *Library) Save(fileName string, m *Map) (Entry, error) {
+	if l.uploads == "" {
+		return Entry{}, errors.New("there is no folder for uploaded maps")
+	}
+	l.saving.Lock()
+	defer l.saving.Unlock()
+	name := NameOf(fileName)
+	namesakes, damage := l.Called(name)
+	entry := describe(m, name, OriginUploaded, "")
+	stored := name
+	if len(namesakes) > 0 && namesakes[0].Hash() != m.Hash() || damage != nil {
+		entry.Name += "@" + m.Hash()
+		stored = entry.Name
+	}
+	if slices.ContainsFunc(namesakes, func(other *Map) bool { return other.Hash() == m.Hash() }) {
+		return entry, nil
+	}
+	if err := writeWhole(filepath.Join(l.uploads, stored+".json"), slices.Concat([]byte(uploadHead), m.JSON()[1:], []byte("\n"))); err != nil {
+		return Entry{}, fmt.Errorf("saving the map: %w", err)
+	}
+	return entry, nil
+}
+
+// writeWhole leaves either the whole file or none, also after a crash.
+func writeWhole(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-*")
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(content)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name())
+	}
+	return err
+}
