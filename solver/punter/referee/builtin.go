@@ -58,8 +58,3 @@ func (b *builtIn) clock(a answer, at bots.Position, began time.Time, limit time.
 func (b *builtIn) stop(context.Context, *table, int) {}
 
 func (b *builtIn) close() {}
-
-// skip has nothing to do, since a bot catches up from the history.
-func (b *builtIn) skip(*table) {}
-
-func (b *builtIn) retract(*table) { b.bot = nil }

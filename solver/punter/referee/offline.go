@@ -22,12 +22,7 @@ type offline struct {
 	program exchanger
 	stderr  notes.Listener
 	request []byte
-	// now is what the next prompt builds on, and before what the last one did.
-	now, before memory
-}
-
-type memory struct {
-	state []byte
+	state   []byte
 	// missed holds the move lists of the prompts that went unanswered.
 	missed []protocol.Move
 }
@@ -65,7 +60,7 @@ func (o *offline) move(ctx context.Context, t *table) answer {
 }
 
 func (o *offline) prompt(t *table) []byte {
-	o.request = protocol.AppendPrompt(o.request[:0], append(o.now.missed, t.listed()...), o.now.state)
+	o.request = protocol.AppendPrompt(o.request[:0], append(o.missed, t.listed()...), o.state)
 	return o.request
 }
 
@@ -74,7 +69,7 @@ func (o *offline) settle(t *table, a answer, reply protocol.Reply, response prog
 	if err != nil {
 		a = failure(err)
 	} else {
-		o.before, o.now = o.now, memory{state: append(o.before.state[:0], reply.State...)}
+		o.state, o.missed = append(o.state[:0], reply.State...), nil
 		a.stateSize = len(reply.State)
 	}
 	a.elapsed = response.Elapsed
@@ -85,7 +80,7 @@ func (o *offline) settle(t *table, a answer, reply protocol.Reply, response prog
 // stop overlooks whatever goes wrong, since the scores are settled.
 func (o *offline) stop(ctx context.Context, t *table, seat int) {
 	clock := program.Clock{Handshake: t.Limits.Handshake, Reply: t.Limits.Move}
-	_, _ = o.program.Tell(ctx, t.stopMessage(seat, t.Names, o.now.state), clock)
+	_, _ = o.program.Tell(ctx, t.stopMessage(seat, t.Names, o.state), clock)
 }
 
 func (o *offline) close() {
@@ -95,9 +90,22 @@ func (o *offline) close() {
 	*o = offline{}
 }
 
-func (o *offline) skip(t *table) { o.now.missed = append(o.now.missed, t.listed()...) }
+func (o *offline) skip(t *table) { o.missed = append(o.missed, t.listed()...) }
 
-func (o *offline) retract(t *table) {
-	o.now, o.before = o.before, o.now
-	o.skip(t)
+// Simulated seats something that answers as an offline program would, but in process.
+func Simulated(answer func(ctx context.Context, request []byte) (reply []byte, err error)) Player {
+	return &offline{open: func(*table, *notes.Listener) exchanger { return simulation(answer) }}
 }
+
+type simulation func(ctx context.Context, request []byte) ([]byte, error)
+
+func (s simulation) Ask(ctx context.Context, request []byte, _ program.Clock) (program.Response, error) {
+	reply, err := s(ctx, request)
+	return program.Response{Payload: reply}, err
+}
+
+func (s simulation) Tell(ctx context.Context, request []byte, clock program.Clock) (program.Response, error) {
+	return s.Ask(ctx, request, clock)
+}
+
+func (s simulation) Close() {}

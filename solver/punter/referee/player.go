@@ -23,17 +23,10 @@ type Player interface {
 	close()
 }
 
-// skipper is a player that can miss turns, and hear of them later.
-type skipper interface {
-	// skip misses the turn in hand.
-	skip(t *table)
-	// retract forgets the answer just given, and so misses that turn too.
-	retract(t *table)
-}
-
+// miss passes over a player's turn. Only an offline program needs to be told of it later.
 func miss(player Player, t *table) {
-	if s, ok := player.(skipper); ok {
-		s.skip(t)
+	if o, ok := player.(*offline); ok {
+		o.skip(t)
 	}
 }
 
