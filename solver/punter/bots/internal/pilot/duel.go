@@ -1,0 +1,168 @@
+package pilot
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// A river's lot decides who is dealt it: low ones go to pilot and high ones to its rival.
+const (
+	lotRange = 256
+	// certain is the lot of a river that the line being searched has given to the rival; pilot's have minus that.
+	certain = 1000
+)
+
+// duel weighs the free rivers of a two-seat game. Side 0 is pilot.
+type duel struct {
+	sides  [2]*ending
+	random *rand.Rand
+	budget *budget
+	// live lists the free rivers that are of use to either side, and open those of them that the line has left.
+	live, open []int32
+	lots       []int16
+	// swing sums, by side and river, what having the river would have added to that side's chances; misses counts those deals.
+	swing, misses [2][]float32
+	// close is the lead in points that counts as a fair one.
+	close float32
+	deals int
+	pairs [][2]int32
+}
+
+func newDuel(own, rival *view, rivers int, random *rand.Rand, b *budget) *duel {
+	d := &duel{sides: [2]*ending{newEnding(own), newEnding(rival)}, random: random, budget: b, lots: make([]int16, rivers), close: 1}
+	listed := make([]bool, rivers)
+	for side, e := range d.sides {
+		d.swing[side], d.misses[side] = make([]float32, rivers), make([]float32, rivers)
+		for _, l := range e.links[:e.free] {
+			listed[l.river] = true
+		}
+	}
+	for river, live := range listed {
+		if live {
+			d.live = append(d.live, int32(river))
+		}
+	}
+	d.open = slices.Clone(d.live)
+	return d
+}
+
+// calibrate finds how large a lead matters, from the scores of a few deals.
+func (d *duel) calibrate() {
+	var sum, deals float32
+	for deals < calibrationDeals && (deals == 0 || d.budget.within(0.1)) {
+		d.draw()
+		d.deal(int16(k.generous * lotRange))
+		sum += abs(d.sides[0].total-d.sides[0].base) + d.sides[1].total
+		deals++
+	}
+	d.close = 1 + k.closeShare*sum/deals
+}
+
+// draw gives each open river a lot.
+func (d *duel) draw() {
+	var word uint64
+	for i, river := range d.open {
+		if i%8 == 0 {
+			word = d.random.Uint64()
+		}
+		d.lots[river] = 2*int16(word&0xff) - (lotRange - 1)
+		word >>= 8
+	}
+	if k.pairing > 0 {
+		d.pair()
+	}
+}
+
+func (d *duel) pair() {
+	if d.deals%16 == 0 || d.pairs == nil {
+		d.pairs = d.pairs[:0]
+		used := make([]bool, len(d.lots))
+		v := d.sides[d.random.IntN(2)].view
+		if v.arcs == nil {
+			v.layArcs()
+		}
+		var at []int32
+		for node := range v.sites {
+			if k.pairing < 1.5 && v.mines[node] == 0 {
+				continue
+			}
+			at = at[:0]
+			for _, a := range v.arcsAt(int32(node)) {
+				if r := v.links[a.link].river; int(a.link) < v.free && !used[r] {
+					at = append(at, r)
+				}
+			}
+			d.random.Shuffle(len(at), func(i, j int) { at[i], at[j] = at[j], at[i] })
+			for i := 0; i+1 < len(at); i += 2 {
+				used[at[i]], used[at[i+1]] = true, true
+				d.pairs = append(d.pairs, [2]int32{at[i], at[i+1]})
+			}
+		}
+	}
+	for _, p := range d.pairs {
+		if a, b := d.lots[p[0]], d.lots[p[1]]; a != certain && a != -certain && b != certain && b != -certain {
+			d.lots[p[1]] = -a
+		}
+	}
+}
+
+// deal plays out the lots. With a limit above zero, rivers of middling lot go to both sides.
+func (d *duel) deal(limit int16) {
+	d.sides[0].play(d.lots, 1, limit)
+	d.sides[1].play(d.lots, -1, limit)
+	d.deals++
+	d.budget.spend(d.sides[0].steps() + d.sides[1].steps())
+}
+
+// chances turns a lead into a number from -1, a sure loss, to 1.
+func (d *duel) chances(lead float32) float32 {
+	return lead / float32(math.Sqrt(float64(lead*lead+d.close*d.close)))
+}
+
+// weigh deals the open rivers, in pairs of deals with the hands swapped, and
+// leaves what each river swings in the tallies. It returns how many pairs there was time for.
+func (d *duel) weigh(pairs int) (done int) {
+	for side := range d.sides {
+		clear(d.swing[side])
+		clear(d.misses[side])
+	}
+	for ; done < pairs && (done == 0 || done%4 != 0 && len(d.live) < 1000 || d.budget.within(1)); done++ {
+		limit := int16((k.generous + k.generousSpread*(2*d.random.Float32()-1)) * lotRange)
+		d.draw()
+		d.deal(limit)
+		d.tally()
+		for _, river := range d.open {
+			d.lots[river] = -d.lots[river]
+		}
+		d.deal(limit)
+		d.tally()
+	}
+	return done
+}
+
+func (d *duel) tally() {
+	for side, e := range d.sides {
+		lead := e.total - d.sides[1-side].total
+		now, swing, misses := d.chances(lead), d.swing[side], d.misses[side]
+		for _, i := range e.missed {
+			misses[e.links[i].river]++
+		}
+		for _, l := range e.border {
+			if gain := e.missing(l); gain > 0 {
+				swing[l.river] += d.chances(lead+gain) - now + k.greed*gain/d.close
+			}
+		}
+	}
+}
+
+// worth returns how far owning a river, rather than losing it, moves a side's chances in the latest weighing.
+func (d *duel) worth(side int, river int32) float32 {
+	own, denied := d.swing[side][river]/max(1, d.misses[side][river]), d.swing[1-side][river]/max(1, d.misses[1-side][river])
+	if side == 1 {
+		own, denied = denied, own
+	}
+	return own + k.duelDenial*denied
+}
+
+func abs(x float32) float32 { return max(x, -x) }
