@@ -1,0 +1,233 @@
+// Package plan is what a user asks of a tournament, from flags, a form, JSON
+// or a TOML file.
+package plan
+
+import (
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"towpath/solver"
+	"towpath/solver/input"
+	"towpath/solver/punter/game"
+)
+
+// The limits of a tournament.
+const (
+	MaxBots  = 64
+	MaxMaps  = 256
+	MaxGames = 10_000_000
+
+	longestName  = 120
+	defaultGames = 100
+)
+
+// Plan asks for a tournament.
+type Plan struct {
+	Name string `json:"name,omitempty"`
+	// Bots are names from the roster, or built-in bots with their parameters.
+	Bots []string `json:"bots"`
+	Maps []Map    `json:"maps"`
+	// Games is the least number to play. With a Test it is optional, and ends a test that has not decided.
+	Games      int  `json:"games,omitempty"`
+	Continuous bool `json:"continuous,omitempty"`
+	// Rules hold on every map that has none of its own.
+	Rules game.Rules `json:"rules"`
+	// Seed is a whole number, chosen at random if it is empty.
+	Seed      string `json:"seed,omitempty"`
+	MoveTime  string `json:"move_time,omitempty"`
+	SetupTime string `json:"setup_time,omitempty"`
+	// Filler takes the seats that are left over, unrated.
+	Filler string `json:"filler,omitempty"`
+	Test   *Test  `json:"test,omitempty"`
+	// Lines says where a file gave each setting, such as "bots.2", for errors.
+	Lines map[string]int `json:"lines,omitempty"`
+}
+
+// Map is a map with its seat count.
+type Map struct {
+	// Name is a known map's name, or the label of Content.
+	Name string `json:"map"`
+	// Seats is 0 for the number that suits the map.
+	Seats int         `json:"seats,omitempty"`
+	Rules *game.Rules `json:"rules,omitempty"`
+	// Content is the text of a map file.
+	Content string `json:"content,omitempty"`
+}
+
+// Test ends a tournament once it is clear whether its first bot is better than its second.
+type Test struct {
+	// Margin is the least difference that matters, in rating points.
+	Margin float64 `json:"margin,omitempty"`
+	// Alpha is how often equal bots may be called different, and Beta how often
+	// a difference of Margin may be missed.
+	Alpha float64 `json:"alpha,omitempty"`
+	Beta  float64 `json:"beta,omitempty"`
+}
+
+// ParseMap reads MAP or MAP:SEATS.
+func ParseMap(text string) (Map, error) {
+	text = strings.TrimSpace(text)
+	at := strings.LastIndexByte(text, ':')
+	if at < 0 || strings.ContainsAny(text[at:], `/\`) {
+		return Map{Name: text}, nil
+	}
+	seats, err := strconv.Atoi(strings.TrimSpace(text[at+1:]))
+	if err != nil || seats == 0 {
+		return Map{}, input.Errorf(0, "%s should be a map and its seats, such as old-town:4", input.Quote(text))
+	}
+	return Map{Name: strings.TrimSpace(text[:at]), Seats: seats}, nil
+}
+
+// Apply lays options, named like the command's flags, over the plan. Bots and maps are added to it.
+func (p *Plan) Apply(options url.Values) (err error) {
+	request := solver.Request{Options: options}
+	p.Bots = append(p.Bots, options["bot"]...)
+	for _, text := range options["map"] {
+		m, err := ParseMap(text)
+		if err != nil {
+			return err
+		}
+		p.Maps = append(p.Maps, m)
+	}
+	for name, field := range p.texts() {
+		if text := request.Option(name); text != "" {
+			*field = text
+			delete(p.Lines, name)
+		}
+	}
+	if request.Option("games") != "" {
+		if p.Games, err = request.Int("games", 0, 1, MaxGames); err != nil {
+			return err
+		}
+		p.Continuous = false
+	}
+	test := p.Test != nil
+	switches := ruleSwitches(&p.Rules)
+	switches["continuous"], switches["test"] = &p.Continuous, &test
+	for name, field := range switches {
+		on, err := request.Bool(name)
+		if err != nil {
+			return err
+		}
+		*field = *field || on
+	}
+	if p.Continuous && request.Option("continuous") != "" && request.Option("games") == "" {
+		p.Games = 0
+	}
+	if !test {
+		return nil
+	}
+	if p.Test == nil {
+		p.Test = &Test{}
+	}
+	return p.Test.Apply(options)
+}
+
+// Apply reads the options margin, alpha and beta.
+func (t *Test) Apply(options url.Values) (err error) {
+	for name, field := range t.numbers() {
+		if text := strings.TrimSpace(options.Get(name)); text != "" {
+			if *field, err = strconv.ParseFloat(text, 64); err != nil || *field == 0 {
+				return input.Errorf(0, "%s must be a number above 0, not %s", name, input.Quote(text))
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Plan) texts() map[string]*string {
+	return map[string]*string{"name": &p.Name, "seed": &p.Seed, "move-time": &p.MoveTime, "setup-time": &p.SetupTime, "filler": &p.Filler}
+}
+
+func (t *Test) numbers() map[string]*float64 {
+	return map[string]*float64{"margin": &t.Margin, "alpha": &t.Alpha, "beta": &t.Beta}
+}
+
+func ruleSwitches(rules *game.Rules) map[string]*bool {
+	return map[string]*bool{"futures": &rules.Futures, "splurges": &rules.Splurges, "options": &rules.Options}
+}
+
+// Blame gives an input error the line of a setting, such as ("bots", 2), if the plan came from a file.
+func (p *Plan) Blame(err error, setting ...any) error {
+	if line := p.Lines[key(setting...)]; line > 0 && input.IsError(err) {
+		return input.Errorf(line, "%v", err)
+	}
+	return err
+}
+
+func key(parts ...any) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = fmt.Sprint(part)
+	}
+	return strings.Join(texts, ".")
+}
+
+// Settle checks all that needs neither the roster nor the maps, and fills in the defaults.
+func (p *Plan) Settle() error {
+	refuse := func(setting, format string, args ...any) error { return input.Errorf(p.Lines[setting], format, args...) }
+	switch {
+	case len(p.Bots) == 0:
+		return refuse("bots", "a tournament needs at least one bot")
+	case len(p.Bots) > MaxBots:
+		return refuse("bots", "%d bots are past the limit of %d", len(p.Bots), MaxBots)
+	case len(p.Maps) == 0:
+		return refuse("maps", "a tournament needs at least one map")
+	case len(p.Maps) > MaxMaps:
+		return refuse("maps", "%d maps are past the limit of %d", len(p.Maps), MaxMaps)
+	case p.Games < 0 || p.Games > MaxGames:
+		return refuse("games", "games must be from 1 to %d, not %d", MaxGames, p.Games)
+	case p.Continuous && (p.Games > 0 || p.Test != nil):
+		return refuse("continuous", "a continuous tournament runs until it is stopped, so it takes neither a number of games nor a test")
+	case p.Test != nil && len(p.Bots) < 2:
+		return refuse("test", "a test compares the first bot with the second, and there is only one")
+	case utf8.RuneCountInString(p.Name) > longestName:
+		return refuse("name", "the name is longer than %d characters", longestName)
+	}
+	for i, m := range p.Maps {
+		if m.Seats != 0 && (m.Seats < 2 || m.Seats > game.MaxSeats) {
+			return refuse(key("maps", i), "%s must have from 2 to %d seats, not %d", m.Name, game.MaxSeats, m.Seats)
+		}
+	}
+	request := solver.Request{Options: url.Values{"seed": {p.Seed}, "move-time": {p.MoveTime}, "setup-time": {p.SetupTime}}}
+	seed, err := request.Seed()
+	if err != nil {
+		return p.Blame(err, "seed")
+	}
+	for _, limit := range []string{"move-time", "setup-time"} {
+		if _, err := request.Duration(limit, 0); err != nil {
+			return p.Blame(err, limit)
+		}
+	}
+	p.Seed = strconv.FormatUint(seed, 10)
+	if p.Filler == "" {
+		p.Filler = "fast-greedy"
+	}
+	if p.Test != nil {
+		return p.Blame(p.Test.Settle(), "test")
+	}
+	if p.Games == 0 && !p.Continuous {
+		p.Games = defaultGames
+	}
+	return nil
+}
+
+// Settle checks the test and fills in its defaults. A margin of 35 is winning 55% of the games.
+func (t *Test) Settle() error {
+	for _, number := range []struct {
+		name                string
+		value               *float64
+		fallback, low, high float64
+	}{{"margin", &t.Margin, 35, 1, 400}, {"alpha", &t.Alpha, 0.05, 0.0001, 0.3}, {"beta", &t.Beta, 0.05, 0.0001, 0.3}} {
+		if *number.value == 0 {
+			*number.value = number.fallback
+		}
+		if within := *number.value >= number.low && *number.value <= number.high; !within {
+			return input.Errorf(0, "%s must be from %v to %v, not %v", number.name, number.low, number.high, *number.value)
+		}
+	}
+	return nil
+}
