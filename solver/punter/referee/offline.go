@@ -21,6 +21,7 @@ type offline struct {
 	open    func(t *table, stderr *notes.Listener) exchanger
 	program exchanger
 	stderr  notes.Listener
+	name    string
 	request []byte
 	state   []byte
 	// missed holds the move lists of the prompts that went unanswered.
@@ -40,7 +41,7 @@ func (o *offline) setUp(ctx context.Context, t *table, seat int) answer {
 		reply, err = protocol.ParseReady(response.Payload, t.Rules)
 	}
 	a := o.settle(t, answer{futures: reply.Futures}, reply, response, err)
-	a.name = tidyName(response.Name)
+	o.name, a.name = response.Name, tidyName(response.Name)
 	return a
 }
 
@@ -93,15 +94,18 @@ func (o *offline) close() {
 func (o *offline) skip(t *table) { o.missed = append(o.missed, t.listed()...) }
 
 // Simulated seats something that answers as an offline program would, but in process.
-func Simulated(answer func(ctx context.Context, request []byte) (reply []byte, err error)) Player {
-	return &offline{open: func(*table, *notes.Listener) exchanger { return simulation(answer) }}
+func Simulated(name string, answer func(ctx context.Context, request []byte) (reply []byte, err error)) Player {
+	return &offline{open: func(*table, *notes.Listener) exchanger { return simulation{name, answer} }}
 }
 
-type simulation func(ctx context.Context, request []byte) ([]byte, error)
+type simulation struct {
+	name   string
+	answer func(ctx context.Context, request []byte) ([]byte, error)
+}
 
 func (s simulation) Ask(ctx context.Context, request []byte, _ program.Clock) (program.Response, error) {
-	reply, err := s(ctx, request)
-	return program.Response{Payload: reply}, err
+	reply, err := s.answer(ctx, request)
+	return program.Response{Name: s.name, Payload: reply}, err
 }
 
 func (s simulation) Tell(ctx context.Context, request []byte, clock program.Clock) (program.Response, error) {

@@ -17,9 +17,9 @@ import (
 // Departure is the first point at which a player would not have done what a game records.
 type Departure struct {
 	// Turn is record.SetupTurn for other bets.
-	Turn int `json:"turn"`
+	Turn int
 	// Instead completes "it would …".
-	Instead string `json:"instead"`
+	Instead string
 }
 
 // retelling brings one player up to date with a game that it did not play.
@@ -155,23 +155,30 @@ func (g Game) Consult(ctx context.Context) (Opinion, error) {
 	return opinion, nil
 }
 
-// Prompt tells the past to the mover, which must be an offline player, and
-// returns the message that it would get next.
-func (g Game) Prompt(ctx context.Context) (payload []byte, left *Departure, err error) {
+// Prompt is the next message of an offline player.
+type Prompt struct {
+	// Name is the one from its handshake.
+	Name    string
+	Payload []byte
+	Left    *Departure
+}
+
+// Prompt tells the past to the mover, which must be an offline player, and returns what it would get next.
+func (g Game) Prompt(ctx context.Context) (Prompt, error) {
 	r := g.retelling()
 	player, ok := g.Players[r.seat].(*offline)
 	if !ok {
-		return nil, nil, errors.New("only offline mode has a prompt with a state")
+		return Prompt{}, errors.New("only offline mode has a prompt with a state")
 	}
 	defer player.close()
 	t, a := r.tell(ctx)
 	switch err := cmp.Or(ctx.Err(), a.err); {
 	case err != nil:
-		return nil, nil, err
+		return Prompt{}, err
 	case a.fault != nil:
-		return nil, nil, fmt.Errorf("the bot failed %s", strings.TrimSpace(a.fault.Detail+"\n"+a.fault.Stderr))
+		return Prompt{}, fmt.Errorf("the bot failed %s", strings.TrimSpace(a.fault.Detail+"\n"+a.fault.Stderr))
 	}
-	return player.prompt(t), r.left, nil
+	return Prompt{Name: player.name, Payload: player.prompt(t), Left: r.left}, nil
 }
 
 func (g *Game) retelling() *retelling {

@@ -1,0 +1,195 @@
+package punter
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"towpath/logs"
+	"towpath/solver"
+	"towpath/solver/input"
+	"towpath/solver/punter/game"
+	"towpath/solver/punter/record"
+	"towpath/solver/punter/referee"
+)
+
+// forkPoint is params.fork. It does not say which run was forked, since an id is the right to read.
+type forkPoint struct {
+	Step int `json:"step"`
+	// Move is the river that was chosen for the first move, or -1 for a pass.
+	Move *int32 `json:"move,omitempty"`
+	// Players are those of the game before the fork.
+	Players []string `json:"players"`
+}
+
+// NoRiver stands for a pass where a move is given as a river.
+const NoRiver = -1
+
+// forkInput is the Input of a fork's Spec.
+type forkInput struct {
+	Map    json.RawMessage `json:"map"`
+	Setups []record.Setup  `json:"setups"`
+	Steps  []record.Step   `json:"steps"`
+	Notes  []record.Note   `json:"notes"`
+}
+
+func prepareFork(req solver.Request) (solver.Spec, error) {
+	log, err := logs.Parse(req.Doc.Text)
+	if err != nil {
+		return solver.Spec{}, input.AsError(err)
+	}
+	return Fork(log, req)
+}
+
+// Fork is Prepare for a log that has been read already. It ignores req.Doc.
+func Fork(log *logs.Log, req solver.Request) (solver.Spec, error) {
+	step, err := req.Int("step", 0, 0, game.MaxRivers)
+	if err != nil {
+		return solver.Spec{}, err
+	}
+	past, err := readPosition(log, step)
+	if err != nil {
+		return solver.Spec{}, err
+	}
+	match := Match{
+		Map: past.Map, MapName: log.Start.Subject, Rules: past.Rules, Seed: log.Start.Seed, Limits: past.params.limits(),
+		Notes: true, Coordinates: past.params.Coordinates, fork: &forkPoint{Step: step, Players: past.Players},
+	}
+	var remarks []string
+	if match.Bots, remarks, err = successors(past, req); err != nil {
+		return solver.Spec{}, err
+	}
+	if match.fork.Move, err = firstMove(past.state, req); err != nil {
+		return solver.Spec{}, err
+	}
+	if req.Option("seed") != "" {
+		if match.Seed, err = req.Seed(); err != nil {
+			return solver.Spec{}, err
+		}
+	}
+	if err := match.apply(req); err != nil {
+		return solver.Spec{}, err
+	}
+	if match.Rules != past.Rules {
+		return solver.Spec{}, input.Errorf(0, "a fork keeps the rules of its game; leave out futures, splurges and options")
+	}
+	spec, err := match.Spec()
+	if err != nil {
+		return solver.Spec{}, err
+	}
+	spec.Title, spec.Remarks = fmt.Sprintf("%s, from turn %d", spec.Title, step), remarks
+	said := slices.DeleteFunc(past.Notes, func(note record.Note) bool { return note.Turn >= step || !match.Notes })
+	spec.Input, err = json.Marshal(forkInput{Map: past.Map.JSON(), Setups: past.Setups, Steps: past.Steps, Notes: said})
+	return spec, err
+}
+
+// position is a recorded game, cut off before a turn that can be played.
+type position struct {
+	*record.Game
+	params params
+	state  *game.State
+}
+
+func readPosition(log *logs.Log, step int) (position, error) {
+	g, err := record.Read(log)
+	switch {
+	case err != nil:
+		return position{}, err
+	case step < 0 || step > len(g.Steps):
+		return position{}, input.Errorf(0, "there is no step %d: the log has %d turns", step, len(g.Steps))
+	case step == len(g.Map.Rivers):
+		return position{}, input.Errorf(0, "the game is over at step %d; choose an earlier one", step)
+	}
+	g.Steps = g.Steps[:step]
+	at := position{Game: g, state: g.StateAt(0)}
+	for turn, recorded := range g.Steps {
+		if refusal := at.state.Play(recorded.Played()).Refusal; refusal != "" {
+			return position{}, input.Errorf(0, "the log breaks the rules at turn %d: %s", turn, refusal)
+		}
+	}
+	// Another program's record has no clocks, and unusable ones are as good as none.
+	err = json.Unmarshal(log.Start.Params, &at.params)
+	if own := at.params; err != nil || min(own.MoveTime, own.SetupTime, own.HandshakeTime) < 0 || own.MaxTimeouts < 0 {
+		at.params = params{}
+	}
+	return at, nil
+}
+
+// successors returns the bots that play on. A seat that the request leaves
+// blank keeps its recorded bot if that exists here.
+func successors(past position, req solver.Request) (names, remarks []string, err error) {
+	chosen := req.Options["bot"]
+	if len(chosen) > 0 && len(chosen) != len(past.Players) {
+		return nil, nil, input.Errorf(0, "the game has %d seats, so give a bot for each (blank keeps the recorded one) or for none, not for %d",
+			len(past.Players), len(chosen))
+	}
+	names = make([]string, len(past.Players))
+	copy(names, chosen)
+	for seat, recorded := range past.Players {
+		if strings.TrimSpace(names[seat]) != "" {
+			continue
+		}
+		if names[seat], err = CheckBot(recorded, req.Programs); err != nil {
+			names[seat] = standIn
+			remarks = append(remarks, fmt.Sprintf("%s plays on for %s in seat %d, which is not a bot here", standIn, input.Quote(recorded), seat))
+		}
+	}
+	return names, remarks, nil
+}
+
+const standIn = "fast-greedy"
+
+func firstMove(state *game.State, req solver.Request) (*int32, error) {
+	river := NoRiver
+	switch req.Option("move") {
+	case "":
+		return nil, nil
+	case "pass":
+	default:
+		var err error
+		if river, err = req.Int("move", 0, NoRiver, len(state.Map().Rivers)-1); err != nil {
+			return nil, err
+		}
+	}
+	move, err := moveOn(state, int32(river))
+	if refusal := state.Check(move).Refusal; refusal != "" {
+		err = input.Errorf(0, "punter %d cannot make that move: %s", state.Mover(), refusal)
+	}
+	return new(int32(river)), err
+}
+
+// moveOn returns the move that takes a river: a claim or, where that is a choice, an option.
+func moveOn(state *game.State, river int32) (game.Move, error) {
+	switch {
+	case river == NoRiver:
+		return game.Move{}, nil
+	case river < 0 || int(river) >= len(state.Map().Rivers):
+		return game.Move{}, input.Errorf(0, "the map has no river number %d", river)
+	case !state.Rules().Options:
+		return game.Move{Kind: game.Claim, Route: state.Map().Route(river)}, nil
+	}
+	return state.Take(river), nil
+}
+
+// pastOf reads the Input of a fork.
+func (p Problem) pastOf(spec solver.Spec, settings params) (board, *referee.Past, error) {
+	var in forkInput
+	if err := json.Unmarshal(spec.Input, &in); err != nil {
+		return board{}, nil, err
+	}
+	b, err := p.boards.get(in.Map)
+	if err != nil {
+		return board{}, nil, err
+	}
+	past := &referee.Past{Setups: in.Setups, Steps: in.Steps, Notes: in.Notes}
+	for seat, name := range spec.Players {
+		past.Replaced = append(past.Replaced, name != settings.Fork.Players[seat])
+	}
+	if river := settings.Fork.Move; river != nil {
+		before := record.Game{Map: b.Map, Rules: settings.Rules, Players: spec.Players, Steps: in.Steps}
+		past.Next = new(game.Move)
+		*past.Next, err = moveOn(before.StateAt(len(in.Steps)), *river)
+	}
+	return b, past, err
+}

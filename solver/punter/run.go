@@ -1,0 +1,88 @@
+package punter
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"towpath/solver"
+	"towpath/solver/punter/bots"
+	"towpath/solver/punter/referee"
+)
+
+// Run implements solver.Problem.
+func (p Problem) Run(ctx context.Context, spec solver.Spec, rec *solver.Recorder) (solver.Outcome, error) {
+	return p.RunStaged(ctx, spec, rec, func(*referee.Game) {})
+}
+
+// RunStaged is Run, but lets stage change the game before it is played.
+func (p Problem) RunStaged(ctx context.Context, spec solver.Spec, rec *solver.Recorder, stage func(*referee.Game)) (solver.Outcome, error) {
+	var settings params
+	if err := json.Unmarshal(spec.Params, &settings); err != nil {
+		return solver.Outcome{}, fmt.Errorf("damaged parameters: %w", err)
+	}
+	g := referee.Game{Rules: settings.Rules, Seed: spec.Seed, Limits: settings.limits(), Notes: settings.Notes, Names: spec.Players}
+	var b board
+	var err error
+	if settings.Fork != nil {
+		b, g.Past, err = p.pastOf(spec, settings)
+	} else {
+		b, err = p.boards.get(spec.Input)
+	}
+	if err != nil {
+		return solver.Outcome{}, err
+	}
+	if g.Map = b.sent; settings.Coordinates {
+		g.Placed = b.Map.Map
+	}
+	g.Players, err = players(spec)
+	if err == nil && spec.Attended {
+		var leave func()
+		if leave, err = p.attend(spec, g.Players); err == nil {
+			defer leave()
+		}
+	}
+	// By the time that anybody sees the start, the run can be reached.
+	rec.Start(b.JSON(), b.Board())
+	if err != nil {
+		return solver.Outcome{}, err
+	}
+	stage(&g)
+	result, err := g.Play(ctx, rec)
+	return result.Outcome(), err
+}
+
+// players leaves the attended seats empty.
+func players(spec solver.Spec) ([]referee.Player, error) {
+	seated := make([]referee.Player, len(spec.Players))
+	parsed := map[string]bots.Spec{}
+	for seat, name := range spec.Players {
+		if program, ok := spec.Programs[name]; ok {
+			if program.Path == "" {
+				return nil, fmt.Errorf("the bot %q is not installed on this machine", name)
+			}
+			seated[seat] = external(program)
+			continue
+		}
+		if spec.Attended && isAttended(name) {
+			continue
+		}
+		bot, ok := parsed[name]
+		if !ok {
+			var err error
+			if bot, err = bots.Parse(name); err != nil {
+				return nil, err
+			}
+			parsed[name] = bot
+		}
+		seated[seat] = referee.BuiltIn(bot.New, bot.Timed())
+	}
+	return seated, nil
+}
+
+func external(program solver.Program) referee.Player {
+	if program.Persistent {
+		return referee.Persistent(program.Path)
+	}
+	return referee.Offline(program.Path)
+}
