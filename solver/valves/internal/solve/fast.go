@@ -1,0 +1,188 @@
+// Package solve finds the best plan for a cave: by the classic methods, Naive
+// and DP, or by Fast.
+package solve
+
+import (
+	"math"
+	"math/bits"
+
+	"towpath/solver/internal/search"
+)
+
+// Fast returns the best plan, or the best so far and a bound if it is stopped.
+func Fast(q Question, monitor *search.Monitor) Answer {
+	f := newFast(q, monitor)
+	f.run()
+	return f.finish()
+}
+
+type fast struct {
+	progress
+	// Bounds are reckoned in a unit of 2^-shift: finer than the answer's, so that
+	// prices can be fractions, or coarser if the flows are near to overflowing.
+	// Weights are the flows in that unit, rounded up.
+	shift  int
+	weight [64]int64
+	price  [64]int64
+	crews  []crew
+	table  table
+	tuner  tuner
+	seen   dominance
+	pool   pool
+	rework rework
+
+	// target is the least total that the search in hand looks for.
+	target int64
+	// effort is how much more work this round may do.
+	effort int64
+	inHand plan
+	walk   walk
+	// thorough turns on the cuts that only repay their cost in a long search.
+	thorough bool
+	tally    struct{ tables, reworks, routes, teams, dominated int64 }
+}
+
+// crew is the workers who set out alike, and so can share a list of routes.
+type crew struct {
+	first, size int
+	// top is at least the profit of any route of theirs in a plan better than the best.
+	top int64
+}
+
+func newFast(q Question, monitor *search.Monitor) *fast {
+	f := &fast{progress: progress{Question: q, monitor: monitor, bound: q.firstBound(), phase: "making a first plan"}}
+	f.counters = f.count
+	for w, worker := range q.Workers {
+		if w > 0 && worker == q.Workers[w-1] {
+			f.crews[len(f.crews)-1].size++
+		} else {
+			f.crews = append(f.crews, crew{first: w, size: 1})
+		}
+	}
+	f.table.last = q.Horizon()
+	if q.valves() > 0 {
+		// A relaxed walk may open the richest valve every minute, for each of 8 workers.
+		turns := min(max(f.table.last, 64), maxRows)
+		f.shift = min(20, 57-bits.Len64(uint64(q.flow[0]))-bits.Len(uint(q.Minutes))-bits.Len(uint(turns)))
+	}
+	for v, flow := range q.flow {
+		f.weight[v] = f.scaled(flow)
+		if f.shift < 0 {
+			f.weight[v]++
+		}
+	}
+	return f
+}
+
+// scaled converts an exact amount to the unit of bounds, rounding down.
+func (f *fast) scaled(amount int64) int64 {
+	if f.shift < 0 {
+		return amount >> -f.shift
+	}
+	return amount << f.shift
+}
+
+// unscaled converts a bound to an exact amount.
+func (f *fast) unscaled(bound int64) int64 {
+	switch {
+	case f.shift >= 0:
+		return bound >> f.shift
+	case bound > math.MaxInt64>>-f.shift:
+		return math.MaxInt64
+	default:
+		return bound << -f.shift
+	}
+}
+
+func (f *fast) count() map[string]int64 {
+	counters := map[string]int64{"pricings": f.tally.tables, "dominated": f.tally.dominated, "reworks": f.tally.reworks}
+	if len(f.Workers) > 1 {
+		counters["routes"], counters["teams"] = f.tally.routes, f.tally.teams
+	}
+	return counters
+}
+
+func (f *fast) over() bool { return f.best >= f.bound || f.stopped() }
+
+func (f *fast) halted() bool { return f.effort < 0 || f.over() }
+
+func (f *fast) run() {
+	f.firstPlan()
+	if f.over() {
+		return
+	}
+	f.table.allocate(f)
+	for effort := int64(Knob[0]); ; effort *= 3 {
+		f.tunePrices(effort)
+		f.effort = effort
+		if f.prove(); f.over() {
+			return
+		}
+		f.thorough = true
+		if f.reworkPlan(effort); f.over() {
+			return
+		}
+		f.seen.grow(f.monitor, effort)
+	}
+}
+
+// prove searches under the present prices, until it is done or its effort is spent.
+func (f *fast) prove() {
+	f.target = f.best + 1
+	if len(f.Workers) == 1 {
+		f.phase = "searching routes"
+		f.walkRoutes(0, findBest, -f.allPrices())
+		if !f.halted() {
+			f.tighten(f.best)
+		}
+		return
+	}
+	f.phase = "finding the most profitable route"
+	total := f.allPrices()
+	for i := range f.crews {
+		crew := &f.crews[i]
+		if crew.top = 0; !f.halted() {
+			f.walkRoutes(i, findTop, 0)
+		}
+		total += int64(crew.size) * crew.top
+	}
+	if f.halted() {
+		return
+	}
+	f.tighten(f.unscaled(total))
+	for step := (f.bound - f.best) / int64(Knob[1]); !f.halted(); step += step / 2 {
+		step = max(step, 2)
+		f.target = max(f.bound-step, f.best) + 1
+		if f.listRoutes(total); !f.halted() {
+			f.packRoutes(total)
+		}
+		if !f.halted() {
+			f.tighten(f.target - 1)
+		}
+	}
+}
+
+// found keeps a plan that beats the best, and aims higher.
+func (f *fast) found(better *plan, score int64) {
+	f.improve(better, score)
+	f.target = max(f.target, min(score, math.MaxInt64-1)+1)
+}
+
+func (f *fast) allPrices() (total int64) {
+	for _, price := range f.price[:f.valves()] {
+		total += price
+	}
+	return total
+}
+
+// watch takes a sample if one is due, and ends the round if the search must stop.
+func (f *fast) watch(inHand *plan, worker int) {
+	if f.monitor.Due() {
+		f.monitor.Record(f.sample(f.describe(inHand, worker)))
+	}
+	if f.stopped() {
+		f.effort = -1
+	}
+}
+
+var Knob = [10]float64{3000, 4, 0.5, 1, 0.1, 0, 0, 0}

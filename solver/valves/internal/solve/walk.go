@@ -1,0 +1,175 @@
+package solve
+
+import "math/bits"
+
+// purpose is what a walk does with the routes whose profit reaches its floor.
+type purpose int
+
+const (
+	// findBest solves the question of a lone worker.
+	findBest purpose = iota
+	// findTop finds the crew's most profitable route.
+	findTop
+	// findAll lists them in the pool.
+	findAll
+)
+
+// walk is a depth-first search of one worker's routes.
+type walk struct {
+	purpose      purpose
+	crew, worker int
+	// floor is the least profit of interest.
+	floor int64
+	// others is the most minutes that each worker can have left after one opening.
+	others [MaxWorkers]int
+}
+
+// step is a route's last opening, and all that matters of the way there.
+type step struct {
+	place, minute int
+	closed        set
+	// score is exact; profit is scaled, and has the prices taken off.
+	score, profit int64
+}
+
+// walkRoutes visits every route of a crew that could reach a floor of the
+// target plus offset, or that beats the crew's top.
+func (f *fast) walkRoutes(crew int, purpose purpose, offset int64) {
+	worker := f.crews[crew].first
+	f.walk = walk{purpose: purpose, crew: crew, worker: worker, others: f.firstOpenings()}
+	if purpose != findTop {
+		f.walk.floor = f.scaled(f.target) + offset
+	}
+	f.seen.forget()
+	f.extend(step{place: f.place(worker), minute: f.Workers[worker].Spent, closed: f.all() | 1<<none})
+}
+
+func (f *fast) extend(s step) {
+	f.states++
+	f.effort--
+	if f.monitor.Tick() {
+		f.watch(&f.inHand, f.walk.worker)
+	}
+	if s.profit >= f.walk.floor || s.score > f.best {
+		f.reach(s)
+	}
+	var options [MaxValves]int64
+	count := f.options(&s, &options)
+	route := &f.inHand[f.walk.worker]
+	for ; count > 0 && f.effort >= 0; count-- {
+		// The most promising first, so that the floor rises early.
+		pick := 0
+		for i, option := range options[:count] {
+			if option > options[pick] {
+				pick = i
+			}
+		}
+		option := options[pick]
+		if s.profit+option&^nextBits < f.walk.floor {
+			return
+		}
+		options[pick] = options[count-1]
+		v := int(option & nextBits)
+		minute := s.minute + f.minutes(s.place, v)
+		left := int64(f.Minutes - minute)
+		next := step{v, minute, s.closed &^ (1 << v), s.score + f.flow[v]*left, s.profit + f.weight[v]*left - f.price[v]}
+		if f.thorough && f.hopeless(&next) {
+			continue
+		}
+		route.push(v)
+		f.extend(next)
+		route.pop()
+	}
+}
+
+// options lists the valves worth going to, each as the most profit that it can
+// add, with the valve in the low bits.
+func (f *fast) options(s *step, options *[MaxValves]int64) (count int) {
+	if f.table.cells == nil {
+		return f.optionsWithoutTable(s, options)
+	}
+	if s.minute >= f.table.last {
+		return 0
+	}
+	valves, need := f.valves(), f.walk.floor-s.profit
+	later := f.table.cells[s.minute*valves:]
+	for _, hop := range f.hops[s.place] {
+		at := hop.minutes()*valves + hop.valve()
+		if uint(at) >= uint(len(later)) {
+			break
+		}
+		profit, other := later[at].best, later[at].second
+		if s.closed>>(profit&nextBits)&1 == 0 {
+			profit = other
+		}
+		profit &^= nextBits
+		options[count] = profit | int64(hop.valve())
+		count += int(s.closed >> hop.valve() & (uint64(need-profit-1) >> 63))
+	}
+	return count
+}
+
+// optionsWithoutTable lets each closed valve be the very next after the option.
+func (f *fast) optionsWithoutTable(s *step, options *[MaxValves]int64) (count int) {
+	for _, hop := range f.hops[s.place] {
+		v, left := hop.valve(), f.Minutes-s.minute-hop.minutes()
+		if left <= 0 || s.closed>>v&1 == 0 {
+			continue
+		}
+		profit := f.weight[v]*int64(left) - f.price[v]
+		for _, next := range f.hops[v] {
+			if u := next.valve(); s.closed>>u&1 != 0 {
+				profit += max(0, f.weight[u]*int64(left-next.minutes())-f.price[u])
+			}
+		}
+		f.effort--
+		options[count] = (profit+nextBits)&^nextBits | int64(v)
+		count++
+	}
+	return count
+}
+
+// reach deals with a route that reaches the floor, or beats the best plan alone.
+func (f *fast) reach(s step) {
+	w := &f.walk
+	if s.score > f.best {
+		before := f.scaled(f.target)
+		if f.found(&f.inHand, s.score); w.purpose != findTop {
+			w.floor += f.scaled(f.target) - before
+		}
+	}
+	switch {
+	case s.profit < w.floor:
+	case w.purpose == findTop:
+		f.crews[w.crew].top, w.floor = s.profit, s.profit+1
+	case w.purpose == findAll:
+		f.list(s)
+	}
+}
+
+// hopeless reports whether the ceiling rules the step out, or an earlier one dominates it.
+func (f *fast) hopeless(s *step) bool {
+	closed := s.closed &^ (1 << none)
+	left := f.walk.others
+	left[f.walk.worker] = 0
+	for _, hop := range f.hops[s.place] {
+		if closed>>hop.valve()&1 != 0 {
+			left[f.walk.worker] = f.Minutes - s.minute - hop.minutes()
+			break
+		}
+	}
+	if len(f.Workers) <= 2 && uint64(s.score)+f.ceiling(closed, left) < uint64(f.target) {
+		return true
+	}
+	var closedWeight int64
+	for rest := closed; rest != 0; rest &= rest - 1 {
+		closedWeight += f.weight[bits.TrailingZeros64(rest)&63]
+	}
+	dominated := f.seen.visit(closed, s.place, s.minute, s.score, func(minutes int, lead int64) bool {
+		return f.scaled(lead) >= int64(minutes)*closedWeight
+	})
+	if dominated {
+		f.tally.dominated++
+	}
+	return dominated
+}
