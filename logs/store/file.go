@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 )
 
 // ErrNewer marks a file or folder from a later release.
@@ -92,4 +94,18 @@ func syncFolder(path string) error {
 		return err
 	}
 	return errors.Join(folder.Sync(), folder.Close())
+}
+
+// Cause words an error without the paths in it, which a log must not reveal.
+func Cause(err error) string {
+	text := err.Error()
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		text = strings.ReplaceAll(text, failed.Error(), failed.Err.Error())
+	}
+	if failed, ok := errors.AsType[*os.LinkError](err); ok {
+		text = strings.ReplaceAll(text, failed.Error(), failed.Err.Error())
+	}
+	// Errors that were joined come one to a line, and the first is the cause.
+	text, _, _ = strings.Cut(text, "\n")
+	return text
 }

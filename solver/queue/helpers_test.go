@@ -1,0 +1,220 @@
+package queue
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"towpath/logs"
+	"towpath/logs/store"
+	"towpath/solver"
+)
+
+func TestMain(m *testing.M) {
+	if os.Getenv("TOWPATH_TEST_LOG") == "" {
+		slog.SetDefault(slog.New(slog.DiscardHandler))
+	}
+	goleak.VerifyTestMain(m)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// eventually waits for a condition that must come, however slow the machine.
+func eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// toy is a problem that does what its parameters say.
+type toy struct {
+	solver.Problem
+	gate   chan struct{}
+	mu     sync.Mutex
+	starts map[string]int
+}
+
+type toyParams struct {
+	Steps int
+	// Pad is the size of each step.
+	Pad int
+	// Wait holds the run, after its steps, until the gate opens.
+	Wait  bool
+	Panic bool
+	Fault bool
+}
+
+type toyResult struct {
+	Run     string
+	Input   int
+	Program string
+}
+
+func newToy() *toy { return &toy{gate: make(chan struct{}), starts: map[string]int{}} }
+
+func (*toy) Info() solver.Info { return solver.Info{Name: "toy"} }
+
+func (p *toy) Run(ctx context.Context, spec solver.Spec, rec *solver.Recorder) (solver.Outcome, error) {
+	var params toyParams
+	if err := json.Unmarshal(spec.Params, &params); err != nil {
+		return solver.Outcome{}, err
+	}
+	rec.Start(must(json.Marshal(string(spec.Input))), json.RawMessage(`"board"`))
+	if ctx.Err() != nil {
+		return solver.Outcome{}, nil
+	}
+	p.mu.Lock()
+	p.starts[spec.RunID]++
+	p.mu.Unlock()
+	for range params.Steps {
+		rec.Step(strings.Repeat("x", params.Pad))
+	}
+	if params.Panic {
+		panic("the toy broke")
+	}
+	if params.Wait {
+		select {
+		case <-p.gate:
+		case <-ctx.Done():
+		}
+	}
+	result := toyResult{Run: spec.RunID, Input: len(spec.Input)}
+	if bot, ok := spec.Programs["bot"]; ok {
+		result.Program = string(must(os.ReadFile(bot.Path)))
+	}
+	outcome := solver.Outcome{Summary: "played", Result: result}
+	if params.Fault {
+		outcome.Faults = []string{"timeout"}
+	}
+	return outcome, nil
+}
+
+func (p *toy) started(id string) int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.starts[id]
+}
+
+func toySpec(params toyParams) solver.Spec {
+	return solver.Spec{Problem: "toy", Title: "a toy", Input: []byte("input"), Params: must(json.Marshal(params))}
+}
+
+func toyBatch(group string, params ...toyParams) Batch {
+	batch := Batch{Group: group}
+	for i, p := range params {
+		batch.Games = append(batch.Games, Game{ID: store.DeriveID(group, i), Spec: toySpec(p)})
+	}
+	return batch
+}
+
+// rig is a store and a queue that play the toy.
+type rig struct {
+	*Queue
+	t   testing.TB
+	toy *toy
+}
+
+func newRig(t testing.TB, dir string, options Options) *rig {
+	t.Helper()
+	r := &rig{t: t, toy: newToy()}
+	options.Catalogue = append(options.Catalogue, r.toy)
+	s := must(store.Open(dir))
+	t.Cleanup(func() { _ = s.Close() })
+	r.Queue = must(Open(s, options))
+	t.Cleanup(r.shutDown)
+	return r
+}
+
+func (r *rig) shutDown() { check(r.t, errors.Join(r.Close(), r.store.Close())) }
+
+func (r *rig) submit(spec solver.Spec) string {
+	return must(r.Submit([]solver.Spec{spec}, store.Origin{}))[0].ID
+}
+
+// await follows a run to its end, and checks that the log and the run agree.
+func (r *rig) await(id, state string) *logs.Log {
+	r.t.Helper()
+	var text []byte
+	for batch, err := range r.store.Follow(r.t.Context(), id, -1) {
+		check(r.t, err)
+		text = append(text, batch...)
+	}
+	log := must(logs.Parse(text))
+	if run := must(r.store.Get(id)); run.State != state || log.End == nil || log.End.Status != state {
+		r.t.Fatalf("the run is %+v and its log ends %+v; want %s", run, log.End, state)
+	}
+	return log
+}
+
+func (r *rig) awaitSteps(id string, steps int) {
+	r.t.Helper()
+	eventually(r.t, "the run is live", func() bool {
+		run, _ := r.store.Get(id)
+		return run.State == store.Running && run.Steps == steps
+	})
+}
+
+type outcome struct {
+	runs []store.Run
+	err  error
+}
+
+// start plays a batch in the background, and returns once it is queued.
+func (r *rig) start(ctx context.Context, batch Batch) <-chan outcome {
+	done := make(chan outcome, 1)
+	go func() {
+		runs, err := r.Play(ctx, batch)
+		done <- outcome{runs, err}
+	}()
+	eventually(r.t, "the batch is queued", func() bool {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		j := r.byRun[batch.Games[len(batch.Games)-1].ID]
+		return len(done) > 0 || (j != nil && j.published.Load())
+	})
+	return done
+}
+
+// folderSnapshots keeps each snapshot as one file.
+type folderSnapshots string
+
+func (f folderSnapshots) Program(hash string) (string, error) {
+	_, err := os.Stat(string(f) + "/" + hash)
+	return string(f) + "/" + hash, err
+}
+
+func (f folderSnapshots) Open(hash string) (io.ReadCloser, error) {
+	return os.Open(string(f) + "/" + hash)
+}
+
+func (f folderSnapshots) Install(hash string, archive io.Reader) (string, error) {
+	content, err := io.ReadAll(archive)
+	if err != nil {
+		return "", err
+	}
+	return string(f) + "/" + hash, store.WriteBytes(string(f)+"/"+hash, content)
+}

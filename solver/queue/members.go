@@ -1,0 +1,162 @@
+package queue
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"towpath/logs"
+	"towpath/logs/store"
+	"towpath/solver"
+)
+
+// localWorker is the id and name of the dashboard's own slots.
+const localWorker = "local"
+
+// Worker describes a machine that plays games. Its counts are since the dashboard started.
+type Worker struct {
+	Name  string `json:"name"`
+	Build string `json:"build"`
+	Local bool   `json:"local"`
+	// Online is false for a worker that has left or fallen silent.
+	Online bool      `json:"online"`
+	Seen   time.Time `json:"seen"`
+	Slots  int       `json:"slots"`
+	// Busy is how many slots are playing tournament games.
+	Busy  int `json:"busy"`
+	Cores int `json:"cores"`
+	// Load is how many threads want each core. Above 1, some must wait.
+	Load       float64 `json:"load"`
+	Overloaded bool    `json:"overloaded"`
+	// Games counts tournament games, and Faults those that failed or had a fault.
+	Games  int `json:"games"`
+	Faults int `json:"faults"`
+}
+
+// FaultRate is the share of the worker's games that had a fault, from 0 to 1.
+func (w Worker) FaultRate() float64 { return float64(w.Faults) / float64(max(w.Games, 1)) }
+
+// member is a worker that has been heard from. Queue.mu guards it.
+type member struct {
+	*Worker
+	// replaced says that a later member has taken over this one's name and counts.
+	replaced bool
+}
+
+func (m *member) count(run store.Run) {
+	if run.Group != "" {
+		m.Games++
+		if len(run.Faults) > 0 || run.State == logs.Failed {
+			m.Faults++
+		}
+	}
+}
+
+// Invite admits one more worker. The caller must have checked the dashboard's token.
+func (q *Queue) Invite() (Invitation, error) {
+	if q.broker.url == "" {
+		return Invitation{}, ErrNoWorkers
+	}
+	invitation := Invitation{
+		Protocol: protocol, Build: solver.Build(), URL: q.broker.url, Names: string(q.broker.names), Worker: store.NewID(), Beat: q.beat(),
+	}
+	if q.broker.server != nil {
+		invitation.Password = q.broker.password(invitation.Worker)
+	}
+	return invitation, nil
+}
+
+// WorkersURL is where the embedded server listens for workers, or empty.
+func (q *Queue) WorkersURL() string {
+	if q.broker.server == nil {
+		return ""
+	}
+	return q.broker.url
+}
+
+// Workers lists the dashboard's own slots, and then other workers by name.
+func (q *Queue) Workers() []Worker {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	busy := map[string]int{}
+	for _, held := range q.leases {
+		if held.job.lane == games {
+			busy[held.worker]++
+		}
+	}
+	var workers []Worker
+	for id, m := range q.members {
+		if !m.replaced {
+			worker := *m.Worker
+			worker.Busy, worker.Online = busy[id], q.online(m)
+			workers = append(workers, worker)
+		}
+	}
+	rank := map[bool]int{true: -1}
+	slices.SortFunc(workers, func(a, b Worker) int { return cmp.Or(rank[a.Local]-rank[b.Local], cmp.Compare(a.Name, b.Name)) })
+	return workers
+}
+
+// Slots is how many tournament games can be played at once, on all workers that are online.
+func (q *Queue) Slots() int {
+	slots := 0
+	for _, worker := range q.Workers() {
+		if worker.Online {
+			slots += worker.Slots
+		}
+	}
+	return slots
+}
+
+func (q *Queue) online(m *member) bool {
+	return m.Local || (m.Online && time.Since(m.Seen) <= q.options.Patience)
+}
+
+// hear takes a worker's beat, and tells it what to stop.
+func (q *Queue) hear(worker string, b beat) (reply answer) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	m := q.members[worker]
+	if m == nil || m.replaced {
+		m = q.enrol(worker, b.Name)
+	}
+	m.Build, m.Slots, m.Cores, m.Load, m.Overloaded = b.Build, max(b.Slots, 0), b.Cores, b.Load, b.Overloaded
+	m.Seen, m.Online = time.Now(), !b.Leaving
+	for _, id := range b.Leases {
+		if held := q.leases[id]; held != nil && held.worker == worker {
+			held.seen = m.Seen
+			reply.Cancel = append(reply.Cancel, held.cancelled...)
+		} else {
+			reply.Stop = append(reply.Stop, id)
+		}
+	}
+	return reply
+}
+
+// enrol gives a worker a name that no other online has. One that comes back
+// under its old name keeps its counts.
+func (q *Queue) enrol(worker, wanted string) *member {
+	const longestName = 60
+	wanted = fmt.Sprintf("%.*s", longestName, wanted)
+	byName := map[string]*member{}
+	for _, m := range q.members {
+		if !m.replaced {
+			byName[m.Name] = m
+		}
+	}
+	name := wanted
+	for n := 2; byName[name] != nil && q.online(byName[name]); n++ {
+		name = fmt.Sprintf("%s (%d)", wanted, n)
+	}
+	m := &member{Worker: &Worker{Name: name, Local: worker == localWorker}}
+	if earlier := byName[name]; earlier != nil {
+		m.Worker, earlier.replaced = earlier.Worker, true
+	}
+	q.members[worker] = m
+	if !m.Local {
+		slog.Info("worker joined", "worker", name)
+	}
+	return m
+}

@@ -1,0 +1,100 @@
+package queue
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+
+	"towpath/logs/store"
+	"towpath/solver"
+)
+
+// Game is one game of a tournament.
+type Game struct {
+	// ID is the id of its run, from store.DeriveID, and the same each time that it is asked for.
+	ID   string
+	Spec solver.Spec
+}
+
+// Batch is games that one slot plays in a row. A few hundred milliseconds of
+// play make the cost of a job negligible.
+type Batch struct {
+	Group string
+	Games []Game
+}
+
+// Play has a batch played and returns its stored runs, in order. A game that
+// was done or failed before is not played again, and one that keeps losing its
+// worker comes back failed. Ending ctx stops the batch at once. After an error,
+// the games that were stored meanwhile are returned by the next call.
+func (q *Queue) Play(ctx context.Context, batch Batch) ([]store.Run, error) {
+	runs := make([]store.Run, len(batch.Games))
+	j := newJob(games, store.Origin{Group: batch.Group}, nil)
+	var input []byte
+	var hash string
+	for i, game := range batch.Games {
+		run, err := q.store.Get(game.ID)
+		switch {
+		case !store.ValidID(game.ID):
+			return nil, fmt.Errorf("%q is not a run's id", game.ID)
+		case err != nil && !errors.Is(err, store.ErrNotFound):
+			return nil, err
+		case run.Settled():
+			runs[i] = run
+			continue
+		}
+		if hash == "" || !bytes.Equal(input, game.Spec.Input) {
+			input, hash = game.Spec.Input, hashOf(game.Spec.Input)
+			j.inputs[hash] = input
+		}
+		game.Spec.Input = nil
+		j.left = append(j.left, task{Run: game.ID, Spec: &game.Spec, Input: hash})
+	}
+	if len(j.left) == 0 {
+		return runs, nil
+	}
+
+	q.enqueue(j)
+	select {
+	case <-j.done:
+	case <-ctx.Done():
+	case <-q.ctx.Done():
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if ctx.Err() != nil {
+		q.drop(j, ctx.Err())
+	}
+	q.drop(j, ErrClosed)
+	if j.err != nil {
+		return nil, j.err
+	}
+	for i, game := range batch.Games {
+		if run, ok := j.ended[game.ID]; ok {
+			runs[i] = run
+		}
+	}
+	return runs, nil
+}
+
+// Withdraw takes back a group's batches that no worker holds. The others go on.
+func (q *Queue) Withdraw(group string) {
+	for _, j := range q.allJobs() {
+		if j.lane == games && j.origin.Group == group {
+			j.mu.Lock()
+			j.withdrawn = true
+			if j.holder == nil {
+				q.drop(j, ErrWithdrawn)
+			}
+			j.mu.Unlock()
+		}
+	}
+}
+
+func hashOf(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
+}

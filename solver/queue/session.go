@@ -1,0 +1,190 @@
+package queue
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"towpath/logs"
+	"towpath/logs/store"
+	"towpath/solver"
+)
+
+const (
+	// liveAfter is how long a tournament game runs before it can be watched.
+	liveAfter = 500 * time.Millisecond
+	// flushEvery gathers live events, so that a thousand viewers wake some
+	// tens of times a second and not at every move.
+	flushEvery = 30 * time.Millisecond
+	// mostUnsent is how far a run may get ahead of the dashboard.
+	mostUnsent = 8 << 20
+)
+
+// session plays the runs of one claim and sends their logs, in order. Quick
+// games are gzipped and sent together; any other run is sent as it goes.
+type session struct {
+	worker  *worker
+	holding *holding
+	ctx     context.Context
+
+	// sending is held while a report is under way, and guards the quick games
+	// that wait for one.
+	sending sync.Mutex
+	played  []played
+	packed  []byte
+	size    int
+	spare   []byte
+
+	// mu guards the log of the run in hand.
+	mu     sync.Mutex
+	run    string
+	unsent []byte
+	steps  int
+	live   bool
+	timer  *time.Timer
+	err    error
+}
+
+var logBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func (w *worker) playAll(ctx context.Context, h *holding, tasks []task) error {
+	buffer := logBuffers.Get().(*[]byte)
+	s := &session{worker: w, holding: h, ctx: ctx, unsent: *buffer}
+	for _, t := range tasks {
+		if err := s.play(t); err != nil {
+			return err
+		}
+	}
+	s.sending.Lock()
+	defer s.sending.Unlock()
+	*buffer = s.unsent[:0]
+	logBuffers.Put(buffer)
+	return s.sendPlayed()
+}
+
+func (s *session) play(t task) error {
+	spec, err := s.worker.supplies.spec(s.ctx, t)
+	if err != nil {
+		return err
+	}
+	spec.RunID = t.Run
+	problem, err := equip(s.ctx, s.worker.catalogue, s.worker.supplies, &spec)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := s.holding.begin(s.ctx, t.Run)
+	defer cancel()
+
+	s.mu.Lock()
+	s.run, s.steps, s.live = t.Run, 0, t.Spec == nil
+	delay := liveAfter
+	if s.live {
+		delay = 0
+	}
+	s.timer = time.AfterFunc(delay, func() { s.flush(t.Run) })
+	s.mu.Unlock()
+
+	began := time.Now()
+	end, err := solver.Execute(ctx, problem, spec, s)
+	return s.finish(t.Run, end, err, store.Host{Took: time.Since(began), Overloaded: s.worker.gauge.overloadedSince(began)})
+}
+
+// Write takes one line of the log.
+func (s *session) Write(line []byte) (int, error) {
+	_, eventType, _ := logs.Head(line)
+	s.mu.Lock()
+	if s.err == nil {
+		// A job that was stopped must not go on to record a cancellation.
+		s.err = s.ctx.Err()
+	}
+	if s.err != nil {
+		defer s.mu.Unlock()
+		return 0, s.err
+	}
+	if s.live && len(s.unsent) == 0 {
+		s.timer.Reset(flushEvery)
+	}
+	if eventType == logs.TypeStep {
+		s.steps++
+	}
+	s.unsent = append(s.unsent, line...)
+	run, behind := s.run, len(s.unsent) > mostUnsent
+	s.mu.Unlock()
+	if behind {
+		s.flush(run)
+	}
+	return len(line), nil
+}
+
+// flush sends what there is of a run's log, unless the run has ended.
+func (s *session) flush(run string) {
+	s.sending.Lock()
+	defer s.sending.Unlock()
+	s.mu.Lock()
+	if s.run != run || s.err != nil {
+		s.mu.Unlock()
+		return
+	}
+	text := s.unsent
+	s.unsent, s.spare, s.live = s.spare[:0], text, true
+	s.mu.Unlock()
+
+	if err := s.sendLive(run, text, nil); err != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.err = err
+		s.holding.cancelRuns([]string{run})
+	}
+}
+
+func (s *session) finish(run string, end logs.End, err error, host store.Host) error {
+	s.sending.Lock()
+	defer s.sending.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.timer.Stop()
+	text := s.unsent
+	s.run, s.unsent = "", text[:0]
+	if err != nil {
+		return err
+	}
+	if s.err != nil {
+		return s.err
+	}
+	if !s.live {
+		const headingSize = 400
+		before := len(s.packed)
+		s.packed = store.Gzip(s.packed, text)
+		packedSize := len(s.packed) - before
+		if size := packedSize + len(end.Result) + len(end.Error) + headingSize; size <= mostPayload {
+			s.played = append(s.played, played{Run: run, End: end, Steps: s.steps, Size: packedSize, Host: host})
+			if s.size += size; s.size >= mostPayload {
+				return s.sendPlayed()
+			}
+			return nil
+		}
+		s.packed = s.packed[:before]
+	}
+	return s.sendLive(run, text, &host)
+}
+
+func (s *session) sendPlayed() error {
+	if len(s.played) == 0 {
+		return nil
+	}
+	_, err := s.worker.tell(s.ctx, report{Lease: s.holding.lease, Played: s.played}, s.packed)
+	s.played, s.packed, s.size = s.played[:0], s.packed[:0], 0
+	return err
+}
+
+// sendLive sends the next part of a log. A host says that it is the last.
+func (s *session) sendLive(run string, text []byte, host *store.Host) error {
+	err := s.sendPlayed()
+	for ; err == nil && len(text) > mostPayload; text = text[mostPayload:] {
+		_, err = s.worker.tell(s.ctx, report{Lease: s.holding.lease, Piece: &piece{Run: run}}, text[:mostPayload])
+	}
+	if err == nil {
+		_, err = s.worker.tell(s.ctx, report{Lease: s.holding.lease, Piece: &piece{Run: run, Last: host}}, text)
+	}
+	return err
+}
