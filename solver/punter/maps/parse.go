@@ -47,6 +47,15 @@ func Parse(doc input.Document) (*Map, error) {
 	}
 	p.readMap()
 	p.End("map")
+	m := p.build(start)
+	return m, p.Err()
+}
+
+// Read reads the map that is next in a larger text, and leaves any error in the scanner.
+func Read(s *scan.Scanner) *Map {
+	p := parser{Scanner: s}
+	start := p.Offset()
+	p.readMap()
 	return p.build(start)
 }
 
@@ -175,7 +184,7 @@ func (p *parser) once(seen *bool) {
 	*seen = true
 }
 
-func (p *parser) build(start int) (*Map, error) {
+func (p *parser) build(start int) *Map {
 	for _, list := range []string{"sites", "rivers", "mines"} {
 		if _, found := p.offsets[list]; !found {
 			p.Failf(start, "the map has no list of %q", list)
@@ -185,7 +194,7 @@ func (p *parser) build(start int) (*Map, error) {
 		p.Failf(start, "the map has no rivers, so there is nothing to play for")
 	}
 	if p.Err() != nil {
-		return nil, p.Err()
+		return nil
 	}
 	placed := p.placed == len(p.sites) && slices.ContainsFunc(p.sites, func(site game.Site) bool {
 		return site.X != p.sites[0].X || site.Y != p.sites[0].Y
@@ -197,13 +206,13 @@ func (p *parser) build(start int) (*Map, error) {
 	}
 	board, err := game.NewMap(p.sites, p.rivers, p.mines)
 	if wrong, ok := errors.AsType[*game.MapError](err); ok {
-		p.Failf(p.offsets[wrong.List][wrong.Index], "%s", wrong.Cause)
-		return nil, p.Err()
+		start = p.offsets[wrong.List][wrong.Index]
 	}
 	if err != nil {
-		return nil, input.AsError(err)
+		p.Failf(start, "%v", err)
+		return nil
 	}
-	return newMap(board, placed, p.remarks(board, placed)), nil
+	return newMap(board, placed, p.remarks(board, placed))
 }
 
 func (p *parser) remarks(board *game.Map, placed bool) (remarks []string) {

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"towpath/solver"
+	"towpath/solver/punter/game"
 )
 
 // The statuses of a result.
@@ -28,8 +29,10 @@ type Result struct {
 	Illegal  []int  `json:"illegal"`
 	Zombies  []bool `json:"zombies"`
 	Crashes  []int  `json:"crashes"`
-	// Turns is how many were played.
-	Turns int `json:"turns"`
+	// Turns is how many were played, of one for each of the Rivers.
+	Turns  int        `json:"turns"`
+	Rivers int        `json:"rivers"`
+	Rules  game.Rules `json:"rules"`
 	// MeanUS and WorstUS are move times in microseconds, without the setup.
 	// They are absent if no move was timed.
 	MeanUS  []int64 `json:"mean_us,omitempty"`

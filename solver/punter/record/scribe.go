@@ -104,7 +104,10 @@ func (s *Scribe) Outcome() solver.Outcome { return s.Result().Outcome() }
 
 // Result returns the result so far.
 func (s *Scribe) Result() Result {
-	r := Result{Problem: Problem, Status: Unfinished, Bots: slices.Clone(s.bots), Scores: s.state.Scores(), Turns: s.state.Turn()}
+	r := Result{
+		Problem: Problem, Status: Unfinished, Bots: slices.Clone(s.bots), Scores: s.state.Scores(),
+		Turns: s.state.Turn(), Rivers: len(s.state.Map().Rivers), Rules: s.state.Rules(),
+	}
 	if s.state.Over() {
 		r.Status = Finished
 	}
