@@ -28,9 +28,6 @@ func (p Problem) Prepare(req solver.Request) ([]solver.Spec, error) {
 }
 
 func (p Problem) prepareGame(req solver.Request) (solver.Spec, error) {
-	if req.Option("move") != "" {
-		return solver.Spec{}, input.Errorf(0, "a first move can be chosen only for a fork, with a step")
-	}
 	parse := maps.Parse
 	if p.Maps != nil {
 		parse = p.Maps.Parse
@@ -39,7 +36,15 @@ func (p Problem) prepareGame(req solver.Request) (solver.Spec, error) {
 	if err != nil {
 		return solver.Spec{}, err
 	}
-	match := Match{Map: m, MapName: req.Doc.Stem(), Bots: chosenBots(req), Notes: true}
+	return GameOn(m, req.Doc.Stem(), req)
+}
+
+// GameOn is Prepare for a map that has been read already. It ignores req.Doc.
+func GameOn(m *maps.Map, mapName string, req solver.Request) (spec solver.Spec, err error) {
+	if req.Option("move") != "" {
+		return solver.Spec{}, input.Errorf(0, "a first move can be chosen only for a fork, with a step")
+	}
+	match := Match{Map: m, MapName: mapName, Bots: chosenBots(req), Notes: true}
 	if len(match.Bots) == 0 {
 		match.Bots = DefaultBots(m.Seats())
 	}

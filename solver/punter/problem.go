@@ -45,11 +45,11 @@ func (Problem) Info() solver.Info {
 		Name: record.Problem, Label: "Lambda Punter", Accepts: "a Lambda Punter map",
 		Examples: []solver.Example{
 			example("riverside", "Four bots in a market town", "They race for the bridges, then cut each other off",
-				url.Values{"bot": exampleBots(4), "seed": {"1"}}),
+				url.Values{"bot": DefaultBots(4), "seed": {"1"}}),
 			example("rose-window", "Every extension at once", "Futures, splurges and options, round one crowded hub",
-				url.Values{"bot": exampleBots(4), "seed": {"1"}, "futures": {"true"}, "splurges": {"true"}, "options": {"true"}}),
+				url.Values{"bot": DefaultBots(4), "seed": {"1"}, "futures": {"true"}, "splurges": {"true"}, "options": {"true"}}),
 			example("old-town", "Eight bots, a thousand rivers", "A whole city carved up in about a second",
-				url.Values{"bot": exampleBots(8), "seed": {"1"}, "options": {"true"}}),
+				url.Values{"bot": DefaultBots(8), "seed": {"1"}, "options": {"true"}}),
 		},
 	}
 }
@@ -58,8 +58,6 @@ func example(mapName, title, blurb string, options url.Values) solver.Example {
 	text := func() []byte { return maps.BuiltIn(mapName).JSON() }
 	return solver.Example{Name: mapName, Title: title, Blurb: blurb, Text: text, Options: options}
 }
-
-func exampleBots(seats int) []string { return DefaultBots(seats) }
 
 // Recognises implements solver.Problem.
 func (Problem) Recognises(doc input.Document) bool { return maps.Recognises(doc) }

@@ -31,10 +31,11 @@ func ReservedNames() []string {
 
 // DefaultBots fills seats with a varied field of quick bots, the strongest first.
 func DefaultBots(seats int) []string {
-	field := slices.DeleteFunc([]string{"pilot", "fast-greedy", "greedy-options", "chaos"}, func(name string) bool { return !bots.Has(name) })
-	filled := make([]string, seats)
-	for seat := range filled {
-		filled[seat] = field[seat%len(field)]
+	// A budget makes the game repeatable, and over in seconds.
+	filled := []string{"pilot:iterations=500"}
+	field := []string{"fast-greedy", "greedy-options", "chaos", "fast-greedy"}
+	for len(filled) < seats {
+		filled = append(filled, field[(len(filled)-1)%len(field)])
 	}
 	return filled
 }

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/term"
+
+	"towpath/solver"
+	"towpath/solver/input"
+	"towpath/solver/punter"
+	"towpath/solver/punter/bots"
+	"towpath/solver/punter/client"
+	"towpath/solver/punter/game"
+)
+
+type botCommand struct {
+	Bot      string `arg:"" help:"A built-in bot, or with --connect also exec:PATH or a bot of the roster."`
+	Connect  string `placeholder:"HOST:PORT" help:"Play online, on this server."`
+	Name     string `help:"The name to give in the handshake."`
+	Seed     string `env:"TOWPATH_SEED" placeholder:"N" help:"The seed of a built-in bot. A fresh one by default."`
+	MoveTime string `env:"TOWPATH_MOVE_TIME" placeholder:"D" help:"The server's time for a move (default 1s)."`
+	Notes    bool   `env:"TOWPATH_NOTES" help:"Write the bot's reasoning to stderr, as tagged lines."`
+	Data     string `placeholder:"DIR" default:"./towpath-data" help:"The data folder, whose bots may be named."`
+}
+
+func (botCommand) Help() string {
+	return `Without --connect it speaks the contest's offline protocol on stdin and stdout, so a
+script holding "exec towpath bot pilot" is an entry for any offline runner.
+
+Example:
+
+  towpath bot pilot --connect 127.0.0.1:9999`
+}
+
+func (b *botCommand) Run(c *console) error {
+	settings := solver.Request{Options: url.Values{"seed": {b.Seed}, "move-time": {b.MoveTime}}}
+	moveTime, err := settings.Duration("move-time", time.Second)
+	if err != nil {
+		return err
+	}
+	if _, _, err := net.SplitHostPort(b.Connect); b.Connect != "" && err != nil {
+		return input.Errorf(0, "--connect needs HOST:PORT, such as 127.0.0.1:9999, not %q", b.Connect)
+	}
+	if !bots.Has(b.Bot) {
+		return b.relay(c, moveTime)
+	}
+	spec, err := bots.Parse(b.Bot)
+	if err != nil {
+		return err
+	}
+	player := &client.Punter{Bot: spec, MoveTime: moveTime}
+	if player.Seed, err = settings.Seed(); err != nil {
+		return err
+	}
+	if b.Notes {
+		player.Notes = c.stderr
+	}
+	talk := client.Conversation{Name: cmp.Or(b.Name, spec.String()), Punter: player}
+	if b.Connect != "" {
+		return b.playOnline(c, talk)
+	}
+	return playOffline(c, talk)
+}
+
+func playOffline(c *console, talk client.Conversation) error {
+	if file, ok := c.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		c.sayf("Speaking the offline protocol on stdin and stdout. To join a server, add --connect HOST:PORT.")
+	}
+	// Nothing interrupts a read of stdin, so it is left behind on a signal.
+	ended := make(chan error, 1)
+	go func() {
+		_, err := talk.Hold(c.ctx, c.stdin, c.stdout)
+		ended <- input.AsError(err)
+	}()
+	select {
+	case err := <-ended:
+		return err
+	case <-c.ctx.Done():
+		return errInterrupted
+	}
+}
+
+func (b *botCommand) relay(c *console, moveTime time.Duration) error {
+	programs, err := namedPrograms(b.Data, []string{b.Bot})
+	if err != nil {
+		return err
+	}
+	name, err := punter.CheckBot(b.Bot, programs)
+	switch {
+	case err != nil:
+		return err
+	case b.Connect == "":
+		return input.Errorf(0, "%s is a program, so it needs --connect HOST:PORT; it speaks the offline protocol by itself", name)
+	case programs[name].Persistent:
+		return input.Errorf(0, "%s is persistent, and only an offline program can be relayed; try exec:PATH", name)
+	}
+	// A process lives as long as under lamduct.
+	const lifetimeInMoves = 10
+	relay := client.NewRelay(programs[name].Path, lifetimeInMoves*max(moveTime, time.Second), c.stderr,
+		func(err error) { c.sayf("towpath: passing, since the program failed: %v", err) })
+	defer relay.Close()
+	own, err := relay.Name(c.ctx)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return b.playOnline(c, client.Conversation{Name: cmp.Or(b.Name, own), Punter: relay})
+}
+
+func (b *botCommand) playOnline(c *console, talk client.Conversation) error {
+	dialer := net.Dialer{Timeout: 30 * time.Second}
+	conn, err := dialer.DialContext(c.ctx, "tcp", b.Connect)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close() }()
+	defer context.AfterFunc(c.ctx, func() { _ = conn.Close() })()
+	c.sayf("Connected to %s as %s", b.Connect, input.Quote(talk.Name))
+	talk.Online = true
+	ending, err := talk.Hold(c.ctx, conn, conn)
+	switch {
+	case c.ctx.Err() != nil:
+		return errInterrupted
+	case err != nil && ending.Timeouts > 0:
+		return fmt.Errorf("%w, after %d timeouts", err, ending.Timeouts)
+	case err != nil:
+		return err
+	}
+	return c.printEnding(ending)
+}
+
+func (c *console) printEnding(ending client.Ending) error {
+	points := game.Points(ending.Scores)
+	if c.json {
+		return c.printJSON(map[string]any{"punter": ending.Seat, "scores": ending.Scores, "points": points, "timeouts": ending.Timeouts})
+	}
+	rows := [][]string{{"seat", "score", "points", ""}}
+	for seat, score := range ending.Scores {
+		rows = append(rows, []string{fmt.Sprint(seat), humanize.Comma(score), fmt.Sprint(points[seat]), ""})
+		if seat == ending.Seat {
+			rows[seat+1][3] = "this bot"
+		}
+	}
+	c.printColumns(rows, 0, 1, 2)
+	return nil
+}

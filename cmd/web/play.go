@@ -1,0 +1,102 @@
+package main
+
+import (
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"towpath/solver"
+	"towpath/solver/input"
+	"towpath/solver/punter"
+	"towpath/solver/punter/maps"
+)
+
+type playCommand struct {
+	Map string   `arg:"" optional:"" help:"A map file, or the name of a built-in map."`
+	Bot []string `sep:"none" placeholder:"BOT" help:"A player, once for each seat: NAME, NAME:KEY=VALUE,…, exec:PATH or persistent:PATH."`
+	ruleFlags
+	Seed      string `placeholder:"N" help:"The seed of the built-in bots. A fresh one by default."`
+	MoveTime  string `placeholder:"D" help:"The time for a move (default 1s)."`
+	SetupTime string `placeholder:"D" help:"The time for the setup (default 10s, or ten moves if that is longer)."`
+	Notes     bool   `negatable:"" default:"true" help:"Keep what the bots were thinking in the log."`
+	Log       string `placeholder:"OUT" help:"Write the log to this file."`
+	From      string `placeholder:"LOG" help:"Go on from a recorded game, in place of a map."`
+	Step      *int   `placeholder:"N" help:"With --from: how many of its turns to keep."`
+	Move      string `placeholder:"RIVER" help:"With --from: the first move, as a river's number or pass."`
+	Maps      string `placeholder:"DIR" help:"A folder of maps, to find one by name."`
+	Data      string `placeholder:"DIR" default:"./towpath-data" help:"The data folder, whose bots and maps may be named."`
+}
+
+func (playCommand) Help() string {
+	return `Seats are in the order given. Without --bot, built-in bots fill the map's usual seats.
+
+Examples:
+
+  towpath play riverside --bot exec:./my-bot --bot fast-greedy --log game.jsonl
+  towpath play --from game.jsonl --step 40 --bot pilot --bot fast-greedy`
+}
+
+func (p *playCommand) Run(c *console) error {
+	programs, err := namedPrograms(p.Data, p.Bot)
+	if err != nil {
+		return err
+	}
+	problem := punter.New(maps.NewLibrary(p.Maps, filepath.Join(p.Data, "maps")))
+	req := solver.Request{Options: p.request(), Programs: programs}
+	var spec solver.Spec
+	switch {
+	case p.From != "" && p.Map != "":
+		err = input.Errorf(0, "give a map or --from, not both: a log holds its map")
+	case (p.From == "") != (p.Step == nil):
+		err = input.Errorf(0, "--from LOG and --step N go together")
+	case p.From != "":
+		spec, err = p.fork(c, problem, req)
+	case p.Map == "":
+		err = input.Errorf(0, "name a map file or a built-in map, such as riverside; `towpath maps list` shows them")
+	case p.Step == nil && slices.Contains(p.Bot, ""):
+		err = input.Errorf(0, "a --bot is blank")
+	default:
+		spec, err = c.prepareGame(problem, p.Map, req)
+	}
+	if err != nil {
+		return err
+	}
+	if spec.Attended {
+		return input.Errorf(0, "people play in the dashboard, and remote punters at `towpath host`")
+	}
+	return c.playGame(problem, spec, p.Log)
+}
+
+func (p *playCommand) request() url.Values {
+	options := p.options()
+	options["bot"] = p.Bot
+	options.Set("seed", p.Seed)
+	options.Set("move-time", p.MoveTime)
+	options.Set("setup-time", p.SetupTime)
+	options.Set("move", p.Move)
+	options.Set("notes", strconv.FormatBool(p.Notes && p.Log != ""))
+	return options
+}
+
+func (p *playCommand) fork(c *console, problem punter.Problem, req solver.Request) (solver.Spec, error) {
+	doc, err := c.readDocument(p.From)
+	if err != nil {
+		return solver.Spec{}, err
+	}
+	log, err := solver.Catalogue{problem}.ReadRecord(doc, nil)
+	if err != nil {
+		return solver.Spec{}, inFile(p.From, err)
+	}
+	req.Options.Set("step", strconv.Itoa(*p.Step))
+	return punter.Fork(log, req)
+}
+
+// prepareGame prepares a request on a MAP argument.
+func (c *console) prepareGame(problem punter.Problem, mapArg string, req solver.Request) (solver.Spec, error) {
+	m, name, err := c.readMap(mapArg, problem.Maps)
+	if err != nil {
+		return solver.Spec{}, err
+	}
+	return punter.GameOn(m, name, req)
+}
