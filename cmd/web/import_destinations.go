@@ -1,0 +1,191 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+
+	"towpath/logs"
+	"towpath/logs/store"
+	"towpath/solver/input"
+	"towpath/solver/punter/formats"
+	"towpath/solver/punter/maps"
+)
+
+// Runs are stored in batches, to share a wait for the disk or a request.
+const (
+	batchRuns  = 64
+	batchBytes = 8 << 20
+)
+
+// folderImport writes to a data folder.
+type folderImport struct {
+	*importJob
+	data    *store.Store
+	library *maps.Library
+	// earlier holds, by group, the ids of the runs from before this import.
+	earlier map[string]map[string]string
+
+	lines []storedRun
+	batch []store.Finished
+	bytes int
+}
+
+func (f *folderImport) add(r replayed, group string) error {
+	if r.err != nil {
+		f.refuse(r.err)
+		return nil
+	}
+	packed, err := store.Pack(r.log, store.Origin{Group: group})
+	if err != nil {
+		f.refuse(inFile(r.file, err))
+		return nil
+	}
+	earlier, err := f.earlierIn(group)
+	if err != nil {
+		return err
+	}
+	// Importing a folder again, once its missing map is found, must not count its other games twice.
+	id, existed := earlier[likeness(packed.Run)]
+	if !existed {
+		id, f.batch, f.bytes = packed.Run.ID, append(f.batch, packed), f.bytes+len(packed.Gzipped)
+	}
+	f.lines = append(f.lines, storedRun{File: r.file, ID: id, URL: "/runs/" + id, Group: group, Existed: existed})
+	if len(f.lines) < batchRuns && f.bytes < batchBytes {
+		return nil
+	}
+	return f.flush()
+}
+
+func likeness(run store.Run) string {
+	return fmt.Sprintf("%q %q %q %d %s", run.Name, run.Subject, run.Players, run.Steps, run.Result)
+}
+
+func (f *folderImport) earlierIn(group string) (map[string]string, error) {
+	ids, known := f.earlier[group]
+	if known || group == "" {
+		return ids, nil
+	}
+	ids = map[string]string{}
+	for filter := (store.Filter{Group: group, Limit: 500}); ; {
+		page, err := f.data.List(filter)
+		if err != nil {
+			return nil, err
+		}
+		for _, run := range page.Runs {
+			ids[likeness(run)] = run.ID
+		}
+		if filter.Cursor = page.Next; page.Next == "" {
+			f.earlier[group] = ids
+			return ids, nil
+		}
+	}
+}
+
+func (f *folderImport) flush() error {
+	if len(f.lines) == 0 {
+		return nil
+	}
+	if f.imported == 0 {
+		if err := f.keepMaps(); err != nil {
+			return err
+		}
+	}
+	if _, err := f.data.Put(f.batch...); err != nil {
+		return err
+	}
+	for _, line := range f.lines {
+		if err := f.report(line); err != nil {
+			return err
+		}
+	}
+	f.lines, f.batch, f.bytes = nil, nil, 0
+	return nil
+}
+
+// keepMaps adds the maps that came with the games to the uploaded ones.
+func (f *folderImport) keepMaps() error {
+	for _, doc := range f.companions {
+		m, err := f.library.Parse(doc)
+		if err != nil {
+			f.sayf("%v", inFile(doc.Name, err))
+		} else if _, err := f.library.Save(doc.Name, m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// serverImport posts to a dashboard. Games go as whole logs, which need no map there.
+type serverImport struct {
+	*importJob
+	client *remote
+
+	batchGroup string
+	files      []string
+	parts      []upload
+	bytes      int
+}
+
+func (s *serverImport) add(r replayed, group string) error {
+	_, needsMap := errors.AsType[*formats.MissingMapError](r.err)
+	if r.err != nil && !needsMap {
+		s.refuse(r.err)
+		return nil
+	}
+	// The dashboard may have a map that is missing here. Such a game goes alone, so that a refusal costs no other.
+	text := r.doc.Text
+	if !needsMap {
+		text = textOf(r.log)
+	}
+	if needsMap || group != s.batchGroup || len(s.parts) == batchRuns || s.bytes+len(text) > batchBytes {
+		if err := s.flush(); err != nil {
+			return err
+		}
+	}
+	s.batchGroup, s.files, s.bytes = group, append(s.files, r.file), s.bytes+len(text)
+	s.parts = append(s.parts, upload{field: "file", name: filepath.Base(r.doc.Name), content: text})
+	if !needsMap {
+		return nil
+	}
+	err := s.flush()
+	if input.IsError(err) {
+		s.refuse(inFile(r.file, err))
+		return nil
+	}
+	return err
+}
+
+func (s *serverImport) flush() error {
+	files, parts := s.files, s.parts
+	s.files, s.parts, s.bytes = nil, nil, 0
+	if len(parts) == 0 {
+		return nil
+	}
+	fields := url.Values{}
+	if s.batchGroup != "" {
+		fields.Set("group", s.batchGroup)
+	}
+	var answer struct{ Runs []storedRun }
+	if err := s.client.postForm(s.ctx, "/api/runs", fields, parts, &answer); err != nil {
+		return err
+	}
+	if len(answer.Runs) != len(files) {
+		return fmt.Errorf("the dashboard stored %d of %d runs", len(answer.Runs), len(files))
+	}
+	for i, run := range answer.Runs {
+		if err := s.report(storedRun{File: files[i], ID: run.ID, URL: s.client.url(run.URL), Group: s.batchGroup}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// textOf writes a log out again, an event a line.
+func textOf(log *logs.Log) (text []byte) {
+	for _, event := range log.Events {
+		text, _ = logs.AppendLine(text, event.Seq, event.MS, event.Type, event.Data) // It was read as JSON.
+	}
+	return text
+}
