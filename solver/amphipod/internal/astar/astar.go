@@ -65,16 +65,10 @@ func Solve(board burrow.Board, pruning Pruning, estimate Estimate, monitor *sear
 	solution := burrow.Solution{Stopped: s.run()}
 
 	solution.States, solution.Counters, solution.Bound = s.expanded, s.counters(), int64(s.bound)
-	last := s.sample()
 	if s.best >= 0 {
-		solution.Found, solution.Plan, solution.Cost = true, s.planTo(s.best), *last.Best
-		sorted := burrow.Sorted(board.Depth)
-		last.State = burrow.Snapshot{Cells: sorted.Cells(), Spent: int(solution.Cost), Estimate: int(solution.Cost)}
-	} else if solution.Stopped == "" {
-		last.Bound = nil
+		solution.Found, solution.Plan, solution.Cost = true, s.planTo(s.best), int64(s.nodes[s.best].spent)
 	}
-	last.Phase = solution.Phase()
-	monitor.Finish(last)
+	monitor.Finish(solution.LastSample(&board))
 	return solution
 }
 

@@ -4,6 +4,8 @@ import "towpath/solver/amphipod/internal/burrow"
 
 // puzzle is a burrow reduced to what its detours depend on.
 type puzzle struct {
+	// board is the burrow after its settled amphipods have closed any gaps.
+	board burrow.Board
 	// kinds lists who must leave each room, from the bottom: with n leavers,
 	// kinds[room][n] is on top.
 	kinds [rooms][16]uint8
@@ -15,6 +17,7 @@ type puzzle struct {
 func reduce(board burrow.Board) puzzle {
 	var p puzzle
 	_, p.unavoidable = board.Settle(nil)
+	p.board = board
 	var arrivals [rooms]int
 	walkHome := func(piece burrow.Piece, steps int) {
 		// The last to arrive takes one step down, the one before it two, and so on.
@@ -40,6 +43,9 @@ func reduce(board burrow.Board) puzzle {
 	return p
 }
 
+// energy is the whole cost of a plan with so much detour.
+func (p *puzzle) energy(detour int32) int64 { return int64(p.unavoidable) + int64(detour) }
+
 // kindOf is the kind on top of a room that has so many leavers.
 func (p *puzzle) kindOf(room, leavers int) int { return int(p.kinds[room&3][leavers&15] & 3) }
 
@@ -47,7 +53,7 @@ func (p *puzzle) kindOf(room, leavers int) int { return int(p.kinds[room&3][leav
 func (p *puzzle) sendHome(at position) position {
 	for {
 		before := at
-		at &^= position(at.hall() &^ at.closedKinds() &^ cutOff[taken(at.hall())])
+		at &^= position(at.hall() &^ ofKinds[at.closed()] &^ cutOff[taken(at.hall())])
 		occupied := taken(at.hall())
 		for room := range rooms {
 			for n := at.leavers(room); n > 0; n-- {
@@ -64,23 +70,53 @@ func (p *puzzle) sendHome(at position) position {
 	}
 }
 
+// boardAt draws a position.
+func (p *puzzle) boardAt(at position) burrow.Board {
+	board := burrow.Sorted(p.board.Depth)
+	var away [rooms]int
+	for kind := range rooms {
+		for spot, where := range burrow.Spots {
+			if at&parkedBit(kind, spot) != 0 {
+				board.Hall[where] = burrow.Native(kind)
+				away[kind]++
+			}
+		}
+	}
+	for closed := at.closed(); closed != 0; closed = closed.rest() {
+		room, n := closed.first(), 0
+		board.Rooms[room] = p.board.Rooms[room]
+		for level := p.board.Unsettled(room) - 1; level >= 0; level-- {
+			switch piece := &board.Rooms[room][level]; {
+			case *piece == burrow.Empty:
+			case n == at.leavers(room):
+				*piece = burrow.Empty
+			default:
+				away[piece.Home()]++
+				n++
+			}
+		}
+	}
+	for open := allRooms &^ at.closed(); open != 0; open = open.rest() {
+		for level := range away[open.first()] {
+			board.Rooms[open.first()][level] = burrow.Empty
+		}
+	}
+	return board
+}
+
 // parking is the only kind of move that the search chooses.
 type parking struct{ room, spot uint8 }
 
 // replay makes the parkings on the real board, with the moves home that follow
-// each, and returns all those moves and their cost.
-func replay(board *burrow.Board, parkings []parking) (plan []burrow.Move, spent int) {
-	plan, spent = board.Settle(make([]burrow.Move, 0, rooms*board.Depth+len(parkings)))
-	for i := 0; ; i++ {
-		var cost int
-		plan, cost = board.SendHome(plan)
-		spent += cost
-		if i == len(parkings) {
-			return plan, spent
-		}
-		room, spot := int(parkings[i].room), parkings[i].spot
-		move := burrow.Move{From: burrow.RoomCell(room, board.Top(room)), To: burrow.HallCell(burrow.Spots[spot])}
-		spent += board.Make(move)
-		plan = append(plan, move)
+// each, and returns all those moves.
+func replay(board burrow.Board, parkings []parking) []burrow.Move {
+	plan, _ := board.Settle(make([]burrow.Move, 0, rooms*board.Depth+len(parkings)))
+	plan, _ = board.SendHome(plan)
+	for _, p := range parkings {
+		room := int(p.room)
+		move := burrow.Move{From: burrow.RoomCell(room, board.Top(room)), To: burrow.HallCell(burrow.Spots[p.spot])}
+		board.Make(move)
+		plan, _ = board.SendHome(append(plan, move))
 	}
+	return plan
 }

@@ -32,3 +32,6 @@ func (q *queue) pop() (total, node int32) {
 	heap[i] = last
 	return int32(top >> 32), int32(^uint32(top))
 }
+
+// least is the lowest total in a queue that is not empty.
+func (q *queue) least() int32 { return int32((*q)[0] >> 32) }

@@ -1,0 +1,93 @@
+package fast
+
+import (
+	"context"
+	"math/rand/v2"
+	"testing"
+
+	"towpath/solver/amphipod/internal/burrow"
+	"towpath/solver/amphipod/internal/burrow/burrowtest"
+	"towpath/solver/input"
+	"towpath/solver/internal/search"
+)
+
+func untraced() *search.Monitor {
+	return search.NewMonitor(context.Background(), search.DefaultLimits, nil)
+}
+
+func TestPositionIsPackedAsDocumented(t *testing.T) {
+	board, _, err := burrow.Parse(input.Document{Text: []byte("#############\n#.....B...D.#\n###B#C#.#.###\n#A#D#C#A#\n#########")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := reduce(board)
+	if want := position(0x01_00_02_01_20_00_08_00); p.start != want || p.start.closed() != 0b1011 {
+		t.Errorf("got %#x with rooms %04b closed, want %#x", p.start, p.start.closed(), want)
+	}
+}
+
+// Along any run of parkings, no bound is above the true cost, the packed
+// position is the real board, and the search finds that cost with a legal plan.
+func TestNoBoundCutsOffTheOptimum(t *testing.T) {
+	random := rand.New(rand.NewPCG(2021, 23))
+	tight, loose := 0, 0
+	for range 60 {
+		start := burrowtest.Random(random, 2+random.IntN(4))
+		plain := burrowtest.NewPlain()
+		p := reduce(start)
+		at, parkings := p.start, []parking{}
+		for at != 0 {
+			board := start
+			for _, move := range replay(start, parkings) {
+				board.Make(move)
+			}
+			if drawn := p.boardAt(at); drawn != board {
+				t.Fatalf("position %#x is drawn as\n%swant\n%s", at, drawn.Drawing(), board.Drawing())
+			}
+			cost, solvable := plain.Solve(board)
+			burrowtest.Check(t, board, Solve(board, untraced()), cost, solvable)
+			if solvable {
+				alone, relaxed := bounds(board)
+				if alone > relaxed || relaxed > cost {
+					t.Fatalf("the bounds %d and %d should rise to at most %d for\n%s", alone, relaxed, cost, board.Drawing())
+				}
+				if relaxed == cost {
+					tight++
+				} else {
+					loose++
+				}
+			}
+			room, spot := random.IntN(rooms), random.IntN(spots)
+			for at.leavers(room) == 0 && at.closed() != 0 {
+				room = random.IntN(rooms)
+			}
+			if at.closed() == 0 || !reach[room][taken(at.hall())].has(spot) {
+				break
+			}
+			at = p.sendHome(at.park(room, p.kindOf(room, at.leavers(room)), spot))
+			parkings = append(parkings, parking{uint8(room), uint8(spot)})
+		}
+	}
+	if tight < 50 || loose == 0 {
+		t.Errorf("%d bounds were tight and %d loose; the test needs both", tight, loose)
+	}
+}
+
+func bounds(board burrow.Board) (alone, relaxed int64) {
+	s := newSearcher(board, untraced())
+	ahead := s.relax(0)
+	return s.energy(s.alone[s.start.closed()]), s.energy(ahead)
+}
+
+// BenchmarkEveryStart solves all 2,520 contest starts, folded and unfolded.
+func BenchmarkEveryStart(b *testing.B) {
+	starts := burrowtest.Starts()
+	for b.Loop() {
+		for _, start := range starts {
+			unfolded, _ := start.Unfolded()
+			Solve(start, untraced())
+			Solve(unfolded, untraced())
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(starts)), "µs/start")
+}

@@ -1,0 +1,250 @@
+package fast
+
+// straightHome takes the place of a spot for a leaver that does not park.
+const straightHome = 7
+
+// relaxation is a depth-first search of the relaxed puzzle from one position.
+//
+// It empties a room at a time, and each leaver goes either late or early: after
+// the previous room opened, or before. A late one obeys the real rules, among
+// those who are stuck in the hallway until its own room opens. An early one may
+// walk through anybody that the relaxation parked for another room, since it
+// might have gone before them, but it needs a spot that was free at the moment
+// when the previous room opened.
+//
+// Leaving out a parked amphipod only makes room for others, so the relaxation
+// lets a leaver go straight home whenever nothing that it knows of forbids that.
+type relaxation struct {
+	origin int32
+	from   position
+	// alone is, for a set of closed rooms, the least sum of their clearing costs
+	// over all orders of opening them.
+	alone [allRooms + 1]int32
+	// least is the cheapest relaxed plan so far. Only those below limit are wanted.
+	least, limit int32
+	// spotOf and order are the plan in hand: the spot of each leaver, and the
+	// room that opens while so many are closed.
+	spotOf [rooms][16]uint8
+	order  [8]uint8
+}
+
+// relax returns a lower bound on a node's remaining detour, and takes note of
+// any real plan that it comes across.
+func (s *searcher) relax(index int32) int32 {
+	n := &s.nodes[index]
+	s.relaxations++
+	s.origin, s.from, s.least, s.limit = index, n.at, hopeless, s.best-n.spent
+	hall, closed := n.at.hall(), n.at.closed()
+	// This visits the subsets of closed in rising order.
+	for subset := closed & -closed; subset != 0; subset = (subset - closed) & closed {
+		walls, least := taken(stuck(hall, subset)), int32(hopeless)
+		for rest := subset; rest != 0; rest = rest.rest() {
+			room := rest.first()
+			if later := s.alone[subset.without(room)&allRooms]; later < least {
+				least = min(least, later+s.clearings.cost(room, n.at.leavers(room), subset, walls))
+			}
+		}
+		s.alone[subset&allRooms] = least
+	}
+	if s.alone[closed] < s.limit {
+		s.chooseRoom(opening{closed: closed, hall: hall, fixed: taken(hall)}, closed, 0)
+	}
+	if s.monitor.Stopped() != "" {
+		return min(s.least, s.alone[closed])
+	}
+	return min(s.least, s.limit)
+}
+
+// opening is the hallway at the moment when a room's last leaver has gone.
+type opening struct {
+	hall uint32
+	// closed still includes that room.
+	closed set
+	// fixed is the spots that have been taken ever since the real position.
+	fixed set
+	// trodden is the spots over which that last leaver walked.
+	trodden set
+}
+
+// chooseRoom tries each of the closed rooms as the next to open.
+func (s *searcher) chooseRoom(last opening, closed set, cost int32) {
+	hall := stuck(last.hall, closed)
+	if closed == 0 {
+		s.consider(cost)
+		return
+	}
+	walls := taken(hall)
+	fixed := last.fixed & walls
+	var choices ranking
+	for rest := closed; rest != 0; rest = rest.rest() {
+		room := rest.first()
+		if bound := cost + s.alone[closed.without(room)&allRooms] + s.clearings.cost(room, s.from.leavers(room), closed, fixed); bound < s.limit {
+			choices.add(bound, room)
+		}
+	}
+	if choices.size == 0 {
+		return
+	}
+	if s.states++; s.monitor.Tick() {
+		s.attend(hall, closed, cost)
+	}
+	for i := range choices.size {
+		bound, room := choices.at(i)
+		if bound >= s.limit {
+			return
+		}
+		if last.closed == closed {
+			s.raiseFloor(bound)
+		}
+		s.order[closed.size()&7] = uint8(room)
+		n := s.from.leavers(room)
+		late := s.mostLate(room, n, closed, walls, cost)
+		if late == n {
+			s.leaveLate(room, n, closed, hall, fixed, cost)
+		}
+		if late > 0 && n > 1 && walls != fixed && s.earlyMayHelp(room, n, late, last, walls) {
+			s.leaveEarly(room, n, late, last, closed, last.fixed, cost)
+		}
+	}
+}
+
+// mostLate is how many of a room's n leavers, at most, can go late.
+func (s *searcher) mostLate(room, n int, closed, walls set, cost int32) int {
+	allowance := s.limit - cost - s.alone[closed.without(room)&allRooms]
+	for n > 0 && s.clearings.cost(room, n, closed, walls) >= allowance {
+		n--
+	}
+	return n
+}
+
+// earlyMayHelp reports whether there are spots for all who would have to go
+// early, and anywhere that going early would let one of them reach.
+func (s *searcher) earlyMayHelp(room, n, late int, last opening, walls set) bool {
+	free := reach[room&3][last.fixed] &^ taken(last.hall) &^ last.trodden
+	helps, vacancies := free&^reach[room&3][walls] != 0, free.size()
+	for ; n > 1; n-- {
+		kind := s.kindOf(room, n)
+		if !last.closed.has(kind) {
+			helps = helps || walls&between[room&3][kind] != 0
+		} else if n > late {
+			vacancies--
+		}
+	}
+	return helps && vacancies >= 0
+}
+
+// leaveEarly places leaver n before the last opening. Its walls are the fixed
+// spots and those of the leavers above it. A room's lowest leaver is never early.
+func (s *searcher) leaveEarly(room, n, late int, last opening, closed, walls set, cost int32) {
+	room, n = room&3, n&15
+	kind, later := s.kindOf(room, n), s.alone[closed.without(room)&allRooms]
+	free := parkingSpots(room, kind, walls) &^ taken(last.hall) &^ last.trodden
+	if goesStraightHome(room, kind, last.closed, walls) {
+		free = only(straightHome)
+	}
+	lasting := taken(stuck(last.hall, closed))
+	for ; free != 0; free = free.rest() {
+		spot, next, route, cost := free.first(), last, between[room][kind], cost
+		if spot != straightHome {
+			next.hall |= parkedBit(kind, spot).hall()
+			route, cost = walk[room][spot], cost+detour[room][kind][spot]
+		}
+		if last.hall&headOn[kind][spot] != 0 || cost+later >= s.limit {
+			continue
+		}
+		s.spotOf[room][n] = uint8(spot)
+		// The last to go early must pass someone, or it could as well go late.
+		if n-1 <= late && route&lasting != 0 {
+			hall := stuck(next.hall, closed)
+			if cost+later+s.clearings.cost(room, n-1, closed, taken(hall)) < s.limit {
+				s.leaveLate(room, n-1, closed, hall, last.fixed&taken(hall), cost)
+			}
+		}
+		if n > 2 {
+			s.leaveEarly(room, n-1, late, next, closed, (walls|only(spot))&allSpots, cost)
+		}
+	}
+}
+
+// leaveLate places a room's lowest n leavers by the real rules.
+func (s *searcher) leaveLate(room, n int, closed set, hall uint32, fixed set, cost int32) {
+	room, n = room&3, n&15
+	walls, kind := taken(hall), s.kindOf(room, n)
+	for goesStraightHome(room, kind, closed, walls) {
+		s.spotOf[room][n&15] = straightHome
+		if n--; n == 0 {
+			s.chooseRoom(opening{hall: hall, closed: closed, fixed: fixed}, closed.without(room), cost)
+			return
+		}
+		kind = s.kindOf(room, n)
+	}
+	later := s.alone[closed.without(room)&allRooms]
+	var choices ranking
+	for free := parkingSpots(room, kind, walls); free != 0; free = free.rest() {
+		if spot := free.first(); hall&headOn[kind][spot] == 0 {
+			if bound := cost + detour[room][kind][spot] + s.clearings.cost(room, n-1, closed, walls|only(spot)) + later; bound < s.limit {
+				choices.add(bound, spot)
+			}
+		}
+	}
+	for i := range choices.size {
+		bound, spot := choices.at(i)
+		if bound >= s.limit {
+			return
+		}
+		s.spotOf[room][n&15] = uint8(spot)
+		hall, cost := hall|parkedBit(kind, spot).hall(), cost+detour[room][kind][spot]
+		if n > 1 {
+			s.leaveLate(room, n-1, closed, hall, fixed, cost)
+		} else {
+			s.chooseRoom(opening{hall: hall, closed: closed, fixed: fixed, trodden: walk[room][spot]}, closed.without(room), cost)
+		}
+	}
+}
+
+// consider takes a whole relaxed plan. If it cannot be followed, another of the
+// same cost still might be, and that would save branching.
+func (s *searcher) consider(cost int32) {
+	s.follow()
+	s.least = min(s.least, cost)
+	s.limit = min(s.limit, cost+1, s.best-s.nodes[s.origin].spent)
+}
+
+// raiseFloor notes that no relaxed plan that is yet to be seen costs less than bound.
+func (s *searcher) raiseFloor(bound int32) {
+	floor := s.nodes[s.origin].spent + min(bound, s.least)
+	if len(s.queue) > 0 {
+		floor = min(floor, s.queue.least())
+	}
+	s.floor = max(s.floor, floor)
+}
+
+// attend answers the monitor. A limit of 0 unwinds the relaxation.
+func (s *searcher) attend(hall uint32, closed set, cost int32) {
+	if s.monitor.Due() {
+		at := s.from&(position(ofKinds[closed])<<32) | position(hall)
+		s.trace("emptying rooms in turn", at, s.nodes[s.origin].spent+cost, s.alone[closed])
+	}
+	if s.monitor.Stopped() != "" {
+		s.limit = 0
+	}
+}
+
+// ranking holds a few rooms or spots in the order of their bounds.
+type ranking struct {
+	entries [8]int32
+	size    int
+}
+
+func (r *ranking) add(bound int32, choice int) {
+	entry, i := bound<<3|int32(choice), r.size
+	for ; i > 0 && r.entries[(i-1)&7] > entry; i-- {
+		r.entries[i&7] = r.entries[(i-1)&7]
+	}
+	r.entries[i&7] = entry
+	r.size++
+}
+
+func (r *ranking) at(i int) (bound int32, choice int) {
+	return r.entries[i&7] >> 3, int(r.entries[i&7] & 7)
+}
