@@ -56,25 +56,28 @@ func (s *Store) Delete(ids ...string) error {
 		if len(gone) == 0 && len(ids) > 0 {
 			return ErrNotFound
 		}
-		if s.record(gone...) == nil {
-			return nil
+		if s.record(gone...) != nil {
+			// Deleting is how a user mends a full disk, so it must work on one.
+			s.spendReserve()
+			for _, e := range gone {
+				s.removeLog(e.ID)
+			}
+			if err := s.record(gone...); err != nil {
+				return err
+			}
 		}
-		// Deleting is how a user mends a full disk, so it must work on one.
-		s.spendReserve()
 		for _, e := range gone {
-			s.removeLog(e.ID)
+			if live, ok := s.active.LoadAndDelete(e.ID); ok {
+				live.(*liveRun).stop(ErrNotFound)
+				s.removeLeftovers(e.ID)
+			}
 		}
-		return s.record(gone...)
+		return nil
 	})
 	if err != nil {
 		return err
 	}
 	for _, e := range gone {
-		if live, ok := s.active.LoadAndDelete(e.ID); ok {
-			live.(*liveRun).stop(ErrNotFound)
-			_ = os.Remove(s.livePath(e.ID))
-			_ = os.Remove(s.jobPath(e.ID))
-		}
 		s.removeLog(e.ID)
 		s.removeComments(e.ID)
 	}
@@ -87,6 +90,12 @@ func (s *Store) removeLog(id string) {
 	_ = os.Remove(s.logPath(id))
 	_ = os.Remove(s.logPath(id) + gzipEnding)
 	_ = os.RemoveAll(s.path("cache", id))
+}
+
+// removeLeftovers removes what only a run that has not ended needs.
+func (s *Store) removeLeftovers(id string) {
+	_ = os.Remove(s.livePath(id))
+	_ = os.Remove(s.jobPath(id))
 }
 
 // durably makes a change under the lock and then, without it, waits for the

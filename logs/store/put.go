@@ -1,14 +1,14 @@
 package store
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
-	"towpath/logs"
+	"golang.org/x/sync/errgroup"
 )
 
 // Finished is a whole run that is ready to be stored.
@@ -18,114 +18,66 @@ type Finished struct {
 	Gzipped []byte
 }
 
-// Pack prepares a log that was read from outside, under a new id. It does all
-// the slow work, so many may be packed at once and then Put together.
-func Pack(log *logs.Log, origin Origin) (Finished, error) {
-	run := Run{ID: NewID(), Origin: origin}
-	run.begin(log.Start)
-	var text []byte
-	for seq, event := range log.Events {
-		data := event.Data
-		if bytes.ContainsAny(data, " \t\r\n") {
-			var compact bytes.Buffer
-			if err := json.Compact(&compact, data); err != nil {
-				return Finished{}, &logs.LineError{Line: seq + 1, Cause: err.Error()}
-			}
-			data = compact.Bytes()
-		}
-		if quoted, _ := json.Marshal(event.Type); len(quoted) != len(event.Type)+2 || !isPrintableASCII(event.Type) {
-			// The writer quotes types as Go does, which agrees with JSON only on plain names.
-			event.Type = "unknown"
-		}
-		text, _ = logs.AppendLine(text, seq, max(event.MS, 0), event.Type, verbatim(data)) // It writes its own JSON.
-		if event.Type == logs.TypeStep {
-			run.Steps++
-		}
-	}
-	end := logs.End{Status: logs.Interrupted, Error: "the log stops before its end"}
-	if log.Torn {
-		end.Error = "the log was cut off in the middle of a line; it replays up to its last whole event"
-	}
-	if log.End != nil {
-		end = *log.End
-	} else {
-		text = withEnd(text, run, end)
-	}
-	run.end(end)
-	return Finished{Run: run, Gzipped: Gzip(nil, text)}, nil
-}
-
-func isPrintableASCII(name string) bool {
-	return !bytes.ContainsFunc([]byte(name), func(r rune) bool { return r < ' ' || r > '~' })
-}
-
-type verbatim []byte
-
-func (v verbatim) AppendJSON(dst []byte) []byte { return append(dst, v...) }
-
-// Import stores logs as new runs, all or none. One that was cut off gets an
-// end that says so.
-func (s *Store) Import(origin Origin, parsed ...*logs.Log) ([]Run, error) {
-	batch := make([]Finished, len(parsed))
-	for i, log := range parsed {
-		var err error
-		if batch[i], err = Pack(log, origin); err != nil {
-			return nil, err
-		}
-	}
-	return s.Put(batch...)
-}
-
-// Put stores finished runs, all or none, with one wait for the disk. Where a
-// run of the same id has settled, that one stays and is returned.
+// Put stores finished runs, all or none, and shares the wait for the disk among
+// them. Where a run of the same id has settled, that one stays and is returned.
 func (s *Store) Put(batch ...Finished) ([]Run, error) {
-	staged, err := s.stage(batch)
-	defer func() {
-		for _, path := range staged {
-			if path != "" {
-				_ = os.Remove(path)
-			}
+	for _, finished := range batch {
+		id := finished.Run.ID
+		if !ValidID(id) || !finished.Run.Ended() {
+			return nil, fmt.Errorf("%q is not a finished run", id)
 		}
-	}()
+		if _, twice := s.putting.LoadOrStore(id, true); twice {
+			return nil, fmt.Errorf("run %s is being stored already", id)
+		}
+		defer s.putting.Delete(id)
+	}
+	runs, fresh, again, err := s.sortOut(batch)
 	if err != nil {
 		return nil, err
 	}
-	runs := make([]Run, len(batch))
-	var placed []string
-	err = s.durably(func() (err error) {
-		var entries []entry
-		defer func() {
-			for _, e := range entries {
-				if err != nil {
-					s.removeLog(e.ID)
-				}
+
+	// A log counts only once the journal names it, so a new one needs no temporary name.
+	recorded := false
+	defer func() {
+		if !recorded {
+			for _, i := range fresh {
+				s.removeLog(runs[i].ID)
 			}
-		}()
-		for i, finished := range batch {
-			finished.Run.Bytes = int64(len(finished.Gzipped))
-			if runs[i], err = s.succeed(finished.Run); errors.Is(err, ErrSettled) {
-				continue
-			} else if err != nil {
+		}
+	}()
+	paths := make([]string, len(fresh))
+	for n, i := range fresh {
+		paths[n] = s.logPath(runs[i].ID) + gzipEnding
+		if err := writeNew(paths[n], batch[i].Gzipped); err != nil {
+			return nil, err
+		}
+	}
+	if err := syncFiles(paths); err != nil {
+		return nil, err
+	}
+
+	err = s.durably(func() error {
+		entries := make([]entry, 0, len(batch))
+		for _, i := range fresh {
+			runs[i].Created = s.stamp(time.Now())
+			entries = append(entries, entry{Run: runs[i]})
+		}
+		for _, i := range again {
+			if runs[i], err = s.replace(runs[i], batch[i].Gzipped); err != nil {
 				return err
 			}
-			id := runs[i].ID
-			if runs[i].Attempt > 0 {
-				s.removeLog(id)
-			}
-			if err := os.Rename(staged[i], s.logPath(id)+gzipEnding); err != nil {
-				return err
-			}
-			staged[i], entries, placed = "", append(entries, entry{Run: runs[i]}), append(placed, id)
+			entries = append(entries, entry{Run: runs[i]})
 		}
 		if err := s.record(entries...); err != nil {
 			return err
 		}
-		for i, run := range runs {
-			if live := s.live(run.ID); live != nil && staged[i] == "" {
+		recorded = true
+		for _, i := range again {
+			if live := s.live(runs[i].ID); live != nil {
 				text, _ := gunzip(batch[i].Gzipped)
 				live.restart(nil)
 				s.retire(live, text)
-				_ = os.Remove(s.livePath(run.ID))
+				s.removeLeftovers(runs[i].ID)
 			}
 		}
 		return nil
@@ -133,29 +85,78 @@ func (s *Store) Put(batch ...Finished) ([]Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	_ = placed
 	return runs, nil
 }
 
-// stage writes each log to a temporary file beside its place.
-func (s *Store) stage(batch []Finished) (staged []string, err error) {
-	for _, finished := range batch {
-		if !ValidID(finished.Run.ID) || !finished.Run.Ended() {
-			return staged, fmt.Errorf("%q is not a finished run", finished.Run.ID)
-		}
-		folder := filepath.Dir(s.logPath(finished.Run.ID))
-		if err := os.MkdirAll(folder, folderMode); err != nil {
-			return staged, err
-		}
-		file, err := os.CreateTemp(folder, temporaryPattern)
-		if err != nil {
-			return staged, err
-		}
-		staged = append(staged, file.Name())
-		_, err = file.Write(finished.Gzipped)
-		if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-			return staged, err
+// sortOut finds the positions of the runs that are new, and of those that take
+// the place of an unsettled one.
+func (s *Store) sortOut(batch []Finished) (runs []Run, fresh, again []int, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	runs = make([]Run, len(batch))
+	for i, finished := range batch {
+		runs[i] = finished.Run
+		runs[i].Bytes = int64(len(finished.Gzipped))
+		switch old, err := s.find(finished.Run.ID); {
+		case errors.Is(err, ErrNotFound):
+			fresh = append(fresh, i)
+		case err != nil:
+			return nil, nil, nil, err
+		case old.Settled():
+			runs[i] = old.Run
+		default:
+			again = append(again, i)
 		}
 	}
-	return staged, nil
+	return runs, fresh, again, nil
+}
+
+// replace puts a log in place of that of an unsettled run. The caller holds mu.
+func (s *Store) replace(run Run, packed []byte) (Run, error) {
+	run, err := s.succeed(run)
+	if errors.Is(err, errSettled) {
+		return run, nil
+	}
+	if err == nil {
+		err = WriteBytes(s.logPath(run.ID)+gzipEnding, packed)
+	}
+	if err == nil {
+		_ = os.Remove(s.logPath(run.ID))
+		_ = os.RemoveAll(s.path("cache", run.ID))
+	}
+	return run, err
+}
+
+func writeNew(path string, data []byte) error {
+	err := os.WriteFile(path, data, fileMode)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(filepath.Dir(path), folderMode); err == nil {
+			err = os.WriteFile(path, data, fileMode)
+		}
+	}
+	return err
+}
+
+// syncFiles makes new files durable, with their names.
+func syncFiles(paths []string) error {
+	// One flush of the whole file system costs a third of one for each file,
+	// but also waits for what other programs have written.
+	const worthFlushingAll = 8
+	if len(paths) >= worthFlushingAll {
+		if err := syncFileSystem(paths[0]); !errors.Is(err, errors.ErrUnsupported) {
+			return err
+		}
+	}
+	var flushes errgroup.Group
+	flushes.SetLimit(16)
+	for _, path := range paths {
+		flushes.Go(func() error {
+			file, err := os.OpenFile(path, os.O_WRONLY, 0)
+			if err != nil {
+				return err
+			}
+			return errors.Join(flushFile(file), file.Close())
+		})
+	}
+	return flushes.Wait()
 }

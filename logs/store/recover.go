@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"towpath/logs"
 )
@@ -53,7 +52,6 @@ func (s *Store) recoverRun(id string) error {
 	live := &liveRun{entry: e}
 	live.text, live.steps = soundPart(text)
 	s.active.Store(id, live)
-	s.removeLog(id)
 
 	if end, ok := endOf(live.text); ok {
 		e = live.describe()
@@ -62,8 +60,12 @@ func (s *Store) recoverRun(id string) error {
 			s.retire(live, live.text)
 			return nil
 		}
-		live.text = live.text[:len(live.text)-len(lastLine(live.text))]
+		// There is no room to record it, but the next Open will try again.
+		live.update(e)
+		live.finish(live.text)
+		return nil
 	}
+	s.removeLog(id)
 	if e.State == Running {
 		live.entry.Crashes++
 	}
@@ -104,9 +106,7 @@ func (s *Store) adoptLogs() error {
 		return err
 	}
 	slices.SortFunc(found, func(a, b entry) int { return a.Created.Compare(b.Created) })
-	if last := found[len(found)-1].Created; last.Before(time.Now()) {
-		s.stamp(last)
-	}
+	s.stamp(found[len(found)-1].Created)
 	slog.Warn("found logs that the journal does not mention", "runs", len(found))
 	return s.durably(func() error { return s.record(found...) })
 }

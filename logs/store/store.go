@@ -50,6 +50,8 @@ type Store struct {
 	// active holds the runs that have not ended, as *liveRun by id. It changes under mu.
 	active sync.Map
 	texts  textCache
+	// putting holds the ids whose logs Put is writing.
+	putting sync.Map
 
 	runsChanged signal
 	commentsMu  sync.Mutex
@@ -94,7 +96,7 @@ func (s *Store) open() error {
 			return err
 		}
 	}
-	if s.journal, err = openJournal(s.path("runs.jsonl")); err != nil {
+	if s.journal, err = openJournal(s.path("journal.jsonl")); err != nil {
 		return err
 	}
 	if err := s.openIndex(); err != nil {
