@@ -9,7 +9,6 @@ import (
 	"towpath/solver"
 	"towpath/solver/input"
 	"towpath/solver/punter"
-	"towpath/solver/punter/maps"
 )
 
 type playCommand struct {
@@ -24,8 +23,8 @@ type playCommand struct {
 	From      string `placeholder:"LOG" help:"Go on from a recorded game, in place of a map."`
 	Step      *int   `placeholder:"N" help:"With --from: how many of its turns to keep."`
 	Move      string `placeholder:"RIVER" help:"With --from: the first move, as a river's number or pass."`
-	Maps      string `placeholder:"DIR" help:"A folder of maps, to find one by name."`
-	Data      string `placeholder:"DIR" default:"./towpath-data" help:"The data folder, whose bots and maps may be named."`
+	mapsFlag
+	Data string `placeholder:"DIR" default:"./towpath-data" help:"The data folder, whose bots and maps may be named."`
 }
 
 func (playCommand) Help() string {
@@ -42,7 +41,11 @@ func (p *playCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	problem := punter.New(maps.NewLibrary(p.Maps, filepath.Join(p.Data, "maps")))
+	library, err := p.library(filepath.Join(p.Data, "maps"))
+	if err != nil {
+		return err
+	}
+	problem := punter.New(library)
 	req := solver.Request{Options: p.request(), Programs: programs}
 	var spec solver.Spec
 	switch {
@@ -54,7 +57,7 @@ func (p *playCommand) Run(c *console) error {
 		spec, err = p.fork(c, problem, req)
 	case p.Map == "":
 		err = input.Errorf(0, "name a map file or a built-in map, such as riverside; `towpath maps list` shows them")
-	case p.Step == nil && slices.Contains(p.Bot, ""):
+	case slices.Contains(p.Bot, ""):
 		err = input.Errorf(0, "a --bot is blank")
 	default:
 		spec, err = c.prepareGame(problem, p.Map, req)

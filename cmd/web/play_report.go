@@ -23,7 +23,7 @@ func (c *console) playGame(problem solver.Problem, spec solver.Spec, logPath str
 	for _, remark := range spec.Remarks {
 		c.sayf("note: %s", remark)
 	}
-	end, err := c.execute(problem, spec, logPath, newCommentary(c, spec))
+	end, err := c.execute(problem, spec, logPath, newCommentary(c, spec.Title, spec.Players))
 	c.statusf("")
 	if err != nil {
 		return err
@@ -109,76 +109,4 @@ func faultsOf(result record.Result, seat int) string {
 		return "-"
 	}
 	return strings.Join(faults, ", ")
-}
-
-// commentary reads a game's log as it is written, to show progress and each seat's first faults.
-type commentary struct {
-	c       *console
-	title   string
-	players []string
-	told    []int
-	turn    int
-	shown   time.Time
-}
-
-func newCommentary(c *console, spec solver.Spec) *commentary {
-	return &commentary{c: c, title: spec.Title, players: spec.Players, told: make([]int, len(spec.Players)), shown: time.Now()}
-}
-
-func (m *commentary) Write(line []byte) (int, error) {
-	_, kind, _ := logs.Head(line)
-	if (kind == logs.TypeStep || kind == logs.TypeSetup) && bytes.Contains(line, []byte(`"fault":`)) {
-		m.tell(line, kind)
-	}
-	if kind == logs.TypeStep {
-		if m.turn++; time.Since(m.shown) > time.Second/10 {
-			m.shown = time.Now()
-			m.c.statusf("%s: turn %s", m.title, humanize.Comma(int64(m.turn)))
-		}
-	}
-	return len(line), nil
-}
-
-func (m *commentary) tell(line []byte, kind string) {
-	const mostTold = 3
-	var event struct{ Data record.Step }
-	if json.Unmarshal(line, &event) != nil || event.Data.Fault == nil {
-		return
-	}
-	step, when := event.Data, fmt.Sprintf("turn %d", m.turn)
-	if m.told[step.Player]++; m.told[step.Player] > mostTold && !step.Zombie {
-		return
-	}
-	if kind == logs.TypeSetup {
-		when = "setup"
-	}
-	m.c.statusf("")
-	m.c.sayf("%s, seat %d (%s): %s", when, step.Player, m.players[step.Player], describeFault(step.Fault))
-	if step.Zombie {
-		m.c.sayf("%s", indented(step.Fault.Stderr)+"  it is a zombie, and passes from here on")
-	}
-}
-
-// indented sets the last lines of a program's output off from ours.
-func indented(output string) (text string) {
-	const mostLines = 12
-	if output == "" {
-		return ""
-	}
-	lines := strings.Split(strings.ReplaceAll(output, "\r", ""), "\n")
-	for _, line := range lines[max(0, len(lines)-mostLines):] {
-		text += "  | " + line + "\n"
-	}
-	return text
-}
-
-func describeFault(fault *record.Fault) string {
-	text := fault.Kind
-	if fault.Tried != "" {
-		text += " " + strings.Join(strings.Fields(fault.Tried), " ")
-	}
-	if fault.Detail != "" {
-		text += ": " + fault.Detail
-	}
-	return text
 }

@@ -26,7 +26,7 @@ type Relay struct {
 // clock; a process that takes longer than limit is killed and its turn passed,
 // and warn is told.
 func NewRelay(path string, limit time.Duration, stderr io.Writer, warn func(error)) *Relay {
-	return &Relay{program: program.New(path, nil, stderr), clock: program.Clock{Handshake: limit, Reply: limit}, warn: warn}
+	return &Relay{program: program.New(path, nil, nil, stderr), clock: program.Clock{Handshake: limit, Reply: limit}, warn: warn}
 }
 
 // Name starts the program once, to hear what it calls itself.

@@ -29,8 +29,10 @@ type offline struct {
 }
 
 // Offline seats the executable at an absolute path, with a process for each exchange.
-func Offline(path string) Player {
-	return &offline{open: func(t *table, stderr *notes.Listener) exchanger { return program.New(path, t.environment(), stderr) }}
+func Offline(path string, args ...string) Player {
+	return &offline{open: func(t *table, stderr *notes.Listener) exchanger {
+		return program.New(path, args, t.environment(), stderr)
+	}}
 }
 
 func (o *offline) setUp(ctx context.Context, t *table, seat int) answer {

@@ -30,6 +30,7 @@ const Grace = 250 * time.Millisecond
 // Program is an executable that plays one seat. It is not safe for concurrent use.
 type Program struct {
 	path   string
+	args   []string
 	env    []string
 	stderr io.Writer
 	// mark is an entry of env by which strays are found.
@@ -40,13 +41,13 @@ type Program struct {
 
 // New prepares to run the executable at an absolute path, in its own folder as
 // the judges did. Env is added to ours.
-func New(path string, env []string, stderr io.Writer) *Program {
+func New(path string, args, env []string, stderr io.Writer) *Program {
 	mark := "TOWPATH_SEAT_" + rand.Text() + "=1"
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return name == "TOWPATH_TOKEN" || slices.ContainsFunc(env, func(own string) bool { return strings.HasPrefix(own, name+"=") })
 	})
-	return &Program{path: path, env: slices.Concat(inherited, env, []string{mark}), stderr: stderr, mark: mark, frames: protocol.NewReader(nil)}
+	return &Program{path: path, args: args, env: slices.Concat(inherited, env, []string{mark}), stderr: stderr, mark: mark, frames: protocol.NewReader(nil)}
 }
 
 // Close ends the descendants that left their process group, where the system can find them.
@@ -76,7 +77,7 @@ func (p *Program) Start() (*Process, error) {
 			ours[i], theirs[i] = write, read
 		}
 	}
-	child, group, err := spawn(p.path, &os.ProcAttr{Dir: filepath.Dir(p.path), Env: p.env, Files: theirs[:]})
+	child, group, err := spawn(append([]string{p.path}, p.args...), &os.ProcAttr{Dir: filepath.Dir(p.path), Env: p.env, Files: theirs[:]})
 	if err != nil {
 		closeAll(ours[:])
 		return nil, p.explain(err)

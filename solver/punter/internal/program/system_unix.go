@@ -17,13 +17,13 @@ type group int
 
 func (g group) kill() { _ = syscall.Kill(-int(g), syscall.SIGKILL) }
 
-func spawn(path string, attr *os.ProcAttr) (*os.Process, group, error) {
+func spawn(argv []string, attr *os.ProcAttr) (*os.Process, group, error) {
 	attr.Sys = isolation()
-	child, err := os.StartProcess(path, []string{path}, attr)
+	child, err := os.StartProcess(argv[0], argv, attr)
 	// A file that was just written stays busy until other forks have let go of it.
 	for pause := time.Millisecond; errors.Is(err, syscall.ETXTBSY) && pause < time.Second; pause *= 2 {
 		time.Sleep(pause)
-		child, err = os.StartProcess(path, []string{path}, attr)
+		child, err = os.StartProcess(argv[0], argv, attr)
 	}
 	// The judges started punters from bash, which runs a script that has no #! line.
 	if errors.Is(err, syscall.ENOEXEC) {
@@ -31,7 +31,7 @@ func spawn(path string, attr *os.ProcAttr) (*os.Process, group, error) {
 		if missing != nil {
 			shell = "/bin/sh"
 		}
-		child, err = os.StartProcess(shell, []string{shell, path}, attr)
+		child, err = os.StartProcess(shell, append([]string{shell}, argv...), attr)
 	}
 	if err != nil {
 		return nil, 0, err

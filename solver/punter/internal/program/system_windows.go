@@ -22,8 +22,8 @@ func (g group) kill() {
 	}
 }
 
-func spawn(path string, attr *os.ProcAttr) (*os.Process, group, error) {
-	child, err := os.StartProcess(path, []string{path}, attr)
+func spawn(argv []string, attr *os.ProcAttr) (*os.Process, group, error) {
+	child, err := os.StartProcess(argv[0], argv, attr)
 	if err != nil {
 		return nil, group{}, err
 	}
