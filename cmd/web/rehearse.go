@@ -74,7 +74,7 @@ func (r *rehearseCommand) Run(c *console) error {
 			failed, step = append(failed, check.Name), report.Failures[0].Turn+1
 		}
 		replay, keepErr := replays.keep(c.ctx, check.Name, log, step)
-		if err := cmp.Or(c.printReport(report, replay, i == 0), keepErr); err != nil {
+		if err := cmp.Or(c.printRehearsalReport(report, replay, i == 0), keepErr); err != nil {
 			return err
 		}
 		// A bot that cannot get through one setup would only fail each check alike, ten seconds at a time.
@@ -84,7 +84,7 @@ func (r *rehearseCommand) Run(c *console) error {
 			break
 		}
 	}
-	return c.printVerdict(bot.Name, len(checks), failed)
+	return c.printRehearsalVerdict(bot.Name, len(checks), failed)
 }
 
 func (r *rehearseCommand) candidate(c *console) (bot rehearsal.Candidate, err error) {
@@ -121,7 +121,7 @@ func (r *rehearseCommand) checks() ([]rehearsal.Check, error) {
 	}), nil
 }
 
-func (c *console) printReport(report rehearsal.Report, replay string, first bool) error {
+func (c *console) printRehearsalReport(report rehearsal.Report, replay string, first bool) error {
 	if c.json {
 		return c.printJSON(struct {
 			rehearsal.Report
@@ -157,7 +157,7 @@ func (c *console) printReport(report rehearsal.Report, replay string, first bool
 	return nil
 }
 
-func (c *console) printVerdict(bot string, checks int, failed []string) error {
+func (c *console) printRehearsalVerdict(bot string, checks int, failed []string) error {
 	switch {
 	case c.json:
 		verdict := map[string]any{"bot": bot, "checks": checks, "failed": append([]string{}, failed...), "passed": len(failed) == 0}

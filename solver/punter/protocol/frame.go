@@ -12,7 +12,7 @@ import (
 )
 
 // MaxFrame is the longest payload that a Reader takes, in bytes.
-const MaxFrame = 128 << 20
+const MaxFrame = 128_000_000
 
 const (
 	maxDigits  = 9
@@ -77,7 +77,7 @@ func (r *Reader) length() (int, error) {
 			rest, _ := r.src.Peek(min(r.src.Buffered(), excerptLength))
 			return 0, &FrameError{"expected a length and a colon, found " + excerpt(append([]byte{c}, rest...))}
 		case length > MaxFrame:
-			return 0, &FrameError{fmt.Sprintf("it announces %d bytes, and the limit is %d MB", length, MaxFrame>>20)}
+			return 0, &FrameError{fmt.Sprintf("it announces %d bytes, and the limit is %d MB", length, MaxFrame/1_000_000)}
 		default:
 			return length, nil
 		}
