@@ -6,6 +6,7 @@ import (
 
 	"towpath/solver/punter/bots/internal/bot"
 	"towpath/solver/punter/bots/internal/classic"
+	"towpath/solver/punter/bots/internal/pilot"
 )
 
 type (
@@ -24,7 +25,7 @@ type (
 )
 
 // Kinds lists the built-in bots, the simplest first.
-func Kinds() []Kind { return classic.Kinds() }
+func Kinds() []Kind { return append(classic.Kinds(), pilot.Kind()) }
 
 // Names lists the names of the built-in bots.
 func Names() []string {

@@ -1,0 +1,34 @@
+package analysis
+
+import "testing"
+
+const edinburghFinal = "full3/futures-splurges-options/edinburgh-10000-aa00.json"
+
+func BenchmarkGame(b *testing.B) {
+	log := contestGame(b, edinburghFinal)
+	for b.Loop() {
+		must(Game(b.Context(), log))
+	}
+}
+
+// BenchmarkPosition includes the replay up to the step.
+func BenchmarkPosition(b *testing.B) {
+	log := contestGame(b, edinburghFinal)
+	for _, query := range []struct {
+		name string
+		ask  func(p *Position, player int)
+	}{
+		{"standing", func(p *Position, player int) { must(p.Standing(player)) }},
+		{"river", func(p *Position, player int) { must(p.River(player)) }},
+		{"distances", func(p *Position, _ int) { must(p.Distances(Nearest)) }},
+		{"gains", func(p *Position, player int) { must(p.Gains(player)) }},
+		{"reach", func(p *Position, player int) { must(p.Reach(player)) }},
+		{"cuts", func(p *Position, player int) { must(p.Cuts(player)) }},
+	} {
+		b.Run(query.name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				query.ask(At(log, i%10*1000+500), i%len(log.Players))
+			}
+		})
+	}
+}

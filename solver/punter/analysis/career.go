@@ -1,0 +1,257 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"sort"
+
+	"towpath/solver/punter/game"
+	"towpath/solver/punter/record"
+)
+
+const (
+	// notableCut is the least share of the points still to be had whose loss makes a turning point.
+	notableCut = 0.1
+	// listedFaults is how many of a player's faults of one kind become turning points.
+	listedFaults = 3
+)
+
+// career is what happened to one seat.
+type career struct {
+	*reviewer
+	seat   int
+	points []Point
+	// bestMove is its largest gain, and doomed the loss that left it short of the best score. Either may be nil.
+	bestMove, doomed *Point
+}
+
+func (r *reviewer) follow(ctx context.Context, seat int) (*career, error) {
+	ceilings, err := r.ceilings(ctx, seat)
+	if err != nil {
+		return nil, err
+	}
+	c, alone := &career{reviewer: r, seat: seat}, r.solo(seat)
+	for i, d := range r.deals {
+		if d.seat == seat {
+			c.acquire(alone, d)
+		}
+		if ceilings[i+1] < ceilings[i] && r.turnsLeft(seat, d.step) > 0 {
+			c.lose(d, ceilings[i], ceilings[i+1], alone.Score(0))
+		}
+	}
+	for _, bet := range r.state.Bets(seat) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if !bet.Won && bet.Stake > 0 {
+			c.loseBet(bet)
+		}
+	}
+	c.listFaults()
+	return c, ctx.Err()
+}
+
+func (c *career) pointAt(d deal, kind string, amount int64, weight float64, text string) Point {
+	return Point{Step: d.step, Kind: kind, Player: c.seat, By: d.seat, River: d.river, Text: text, Amount: amount, Weight: weigh(weight)}
+}
+
+// prominence is larger for a player that ends nearer the top.
+func (c *career) prominence() float64 { return 0.3 + 0.7*c.againstTop(c.final[c.seat]) }
+
+func (c *career) acquire(alone solo, d deal) {
+	ends := c.board.Rivers[d.river]
+	left, right := minesAt(alone, ends.A), minesAt(alone, ends.B)
+	turn := alone.add(d.river)
+	if turn.Gain == 0 {
+		return
+	}
+	joins := len(left) > 0 && len(right) > 0
+	if !joins && len(turn.Won) == 0 && c.bestMove != nil && turn.Gain <= c.bestMove.Amount {
+		return
+	}
+	did, gain := c.name[c.seat]+" "+c.did(d), counted(turn.Gain, "point")
+	if c.bestMove == nil || turn.Gain > c.bestMove.Amount {
+		c.bestMove = new(c.pointAt(d, BestMove, turn.Gain, 0, fmt.Sprintf("%s for %s, its largest gain.", did, gain)))
+	}
+	if joins {
+		weight := c.prominence() * (0.2 + 0.7*math.Sqrt(share(turn.Gain, c.final[c.seat])))
+		text := fmt.Sprintf("%s and joined %s, for %s.", did, joinedMines(left, right), gain)
+		c.points = append(c.points, c.pointAt(d, MinesJoined, turn.Gain, weight, text))
+	}
+	for _, bet := range alone.Bets(0) {
+		for _, mine := range turn.Won {
+			if bet.Source == mine {
+				text := fmt.Sprintf("%s and won its %s (%s).", did, betName(bet), counted(bet.Stake, "point"))
+				c.points = append(c.points, c.pointAt(d, FutureWon, bet.Stake, c.betWeight(bet), text))
+			}
+		}
+	}
+}
+
+// minesAt lists the ids of the mines that are joined to a site.
+func minesAt(alone solo, site int32) (ids []int64) {
+	board, component := alone.Map(), alone.Component(0, site)
+	for mine, at := range board.Mines {
+		if int(board.MineAt(at)) == mine && alone.Component(0, at) == component {
+			ids = append(ids, board.Sites[at].ID)
+		}
+	}
+	return ids
+}
+
+func joinedMines(left, right []int64) string {
+	if len(left) > len(right) {
+		left, right = right, left
+	}
+	switch {
+	case len(right) == 1:
+		return fmt.Sprintf("mines %d and %d", min(left[0], right[0]), max(left[0], right[0]))
+	case len(left) == 1:
+		return fmt.Sprintf("mine %d to its network of %d mines", left[0], len(right))
+	}
+	return fmt.Sprintf("its networks of %d and %d mines", len(right), len(left))
+}
+
+// lose notes a fall of the ceiling, if it is large or leaves the best score out of reach.
+func (c *career) lose(d deal, before, after, score int64) {
+	lost, toBeHad, best := before-after, before-score, c.final[c.order[0]]
+	dooms := before >= best && after < best
+	if share(lost, toBeHad) < notableCut && !dooms {
+		return
+	}
+	amount := fmt.Sprintf("%s (%s of what it could still add)", counted(lost, "point"), percent(lost, toBeHad))
+	if after == score {
+		amount = fmt.Sprintf("all that it could still add (%s)", counted(lost, "point"))
+	}
+	kind, text := CutOff, fmt.Sprintf("%s %s and cut %s off from %s.", c.name[d.seat], c.did(d), c.name[c.seat], amount)
+	weight := math.Sqrt(share(lost, toBeHad)*c.againstTop(lost)) * (0.3 + 0.5*c.remaining(c.seat, d.step))
+	if d.seat == c.seat {
+		kind, text = OptionSpent, fmt.Sprintf("%s %s, which left it too few options to reach %s.", c.name[c.seat], c.did(d), amount)
+		weight /= 2
+	}
+	point := c.pointAt(d, kind, lost, weight*(0.5+0.5*c.prominence()), text)
+	if dooms {
+		c.doomed = &point
+	}
+	if share(lost, toBeHad) >= notableCut {
+		c.points = append(c.points, point)
+	}
+}
+
+func (c *career) betWeight(bet game.Bet) float64 {
+	return 0.1 + 0.8*math.Sqrt(c.againstTop(2*bet.Stake))
+}
+
+// loseBet finds the step from which a bet could not be won. It cannot become possible again, so bisection finds it.
+func (c *career) loseBet(bet game.Bet) {
+	step := sort.Search(c.steps+1, func(step int) bool {
+		a := c.accessAt(c.seat, step)
+		_, needs := a.routeOf(bet)
+		return !a.affords(needs)
+	})
+	if step > c.steps {
+		return
+	}
+	a, point := c.accessAt(c.seat, step), c.moment(step, FutureLost, c.seat)
+	_, needs := a.routeOf(bet)
+	var cause string
+	switch {
+	case c.out[c.seat] == step:
+		cause = "it was out of the game"
+	case needs == none && point.By == c.seat:
+		cause = "it had too few options left for any route"
+	case needs == none:
+		cause = "no route was left"
+	case a.budget == 0:
+		cause = fmt.Sprintf("it was %s short, with no turn left", counted(needs, "river"))
+	default:
+		cause = fmt.Sprintf("it needed %s, and could take only %d more", counted(needs, "river"), a.budget)
+	}
+	point.Text = fmt.Sprintf("%s lost its %s (%s)%s: %s.", c.name[c.seat], betName(bet), counted(bet.Stake, "point"), c.occasion(point), cause)
+	point.Amount, point.Weight = bet.Stake, weigh(c.betWeight(bet))
+	c.points = append(c.points, point)
+}
+
+// occasion words the rival's move, if it was one, that a point came from.
+func (c *career) occasion(point Point) string {
+	deals := c.dealsBy(point.Step)
+	switch {
+	case point.Step == 0:
+		return " before the first move"
+	case point.River == none || point.By == c.seat:
+		return ""
+	case len(deals)-len(c.dealsBy(point.Step-1)) > 1:
+		return " to a splurge by " + c.name[point.By]
+	}
+	return fmt.Sprintf(" when %s %s", c.name[point.By], c.did(deals[len(deals)-1]))
+}
+
+// conducts visits the seat's setup, as step 0, and its turns.
+func (c *career) conducts(yield func(int, *record.Conduct) bool) {
+	more := yield(0, &c.log.Setups[c.seat].Conduct)
+	for turn := c.seat; more && turn < c.steps; turn += c.seats() {
+		more = yield(turn+1, &c.log.Steps[turn].Conduct)
+	}
+}
+
+func (c *career) listFaults() {
+	total, seen := map[string]int{}, map[string]int{}
+	for _, conduct := range c.conducts {
+		if conduct.Fault != nil {
+			total[conduct.Fault.Kind]++
+		}
+	}
+	for step, conduct := range c.conducts {
+		if step == c.out[c.seat] {
+			c.points = append(c.points, c.dropOut(step, conduct.Fault, total))
+			return
+		}
+		if conduct.Fault == nil {
+			continue
+		}
+		kind := conduct.Fault.Kind
+		if seen[kind]++; seen[kind] > listedFaults {
+			continue
+		}
+		point := c.moment(step, Fault, c.seat)
+		point.Text, point.Weight = c.name[c.seat]+" "+faultWords(conduct.Fault), 0.05
+		if total[kind] > 1 {
+			point.Text += fmt.Sprintf(" (%d of %d times)", seen[kind], total[kind])
+		}
+		if seen[kind] == 1 {
+			point.Weight = weigh(0.25 + 0.6*math.Sqrt(share(int64(total[kind]), int64(c.turnsBy(c.seat, c.steps)))))
+		}
+		point.Text += "."
+		c.points = append(c.points, point)
+	}
+}
+
+func (c *career) dropOut(step int, fault *record.Fault, total map[string]int) Point {
+	point, how := c.moment(step, Zombie, c.seat), "dropped out"
+	if fault != nil && total[fault.Kind] > 1 {
+		how = fmt.Sprintf("%s %d times and dropped out", faultWords(&record.Fault{Kind: fault.Kind}), total[fault.Kind])
+	} else if fault != nil {
+		how = faultWords(&record.Fault{Kind: fault.Kind}) + " and dropped out"
+	}
+	when := "before its first move"
+	if step > 0 {
+		when = "with " + counted(c.turnsBy(c.seat, len(c.board.Rivers))-c.turnsBy(c.seat, step), "turn") + " to go"
+	}
+	point.Text, point.Weight = fmt.Sprintf("%s %s %s.", c.name[c.seat], how, when), weigh(0.3+0.65*c.remaining(c.seat, step))
+	return point
+}
+
+func faultWords(fault *record.Fault) string {
+	switch {
+	case fault.Kind == record.Timeout:
+		return "timed out"
+	case fault.Kind == record.Crash:
+		return "crashed"
+	case fault.Kind != record.Illegal:
+		return "had a fault"
+	case fault.Tried != "" && fault.Detail != "":
+		return fmt.Sprintf("tried to %s, but %s", fault.Tried, fault.Detail)
+	}
+	return "made an illegal move"
+}

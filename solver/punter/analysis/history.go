@@ -1,0 +1,98 @@
+// Package analysis explains positions and whole games of Lambda Punter.
+// docs/analysis.md says what each figure means.
+//
+// Its values are ready for JSON. They name rivers, sites and mines by their
+// positions in the map's lists, and a step is a number of turns played, so the
+// step of a move is the first at which it shows. Moves are replayed under the
+// rules; the scores that a log records are not used.
+package analysis
+
+import (
+	"slices"
+	"sort"
+
+	"towpath/solver/punter/game"
+	"towpath/solver/punter/record"
+)
+
+// Version changes whenever a result may, so that a cache can be keyed by it.
+const Version = 1
+
+// none stands for no player, river, mine or step.
+const none = -1
+
+// deal is a river joining a seat's network.
+type deal struct {
+	step, seat int
+	river      int32
+	option     bool
+}
+
+// history is who acquired what, and when.
+type history struct {
+	log   *record.Game
+	board *game.Map
+	steps int
+	// state is the game after all those steps.
+	state *game.State
+	// deals is in order of play, and within a splurge in order of its route.
+	deals []deal
+	// scores holds the mover's score after each turn.
+	scores []int64
+	// out is the step at which each seat became a zombie, or none.
+	out []int
+}
+
+func replay(log *record.Game, steps int) *history {
+	h := &history{log: log, board: log.Map.Map, steps: steps, state: log.StateAt(0), out: make([]int, len(log.Players))}
+	for seat, setup := range log.Setups {
+		if !setup.Zombie {
+			h.out[seat] = none
+		}
+	}
+	for i := range steps {
+		turn := h.state.Play(log.Steps[i].Played())
+		h.deals, h.scores = appendDeals(h.deals, h.board, i+1, turn), append(h.scores, turn.Score)
+		if log.Steps[i].Zombie && h.out[turn.Seat] == none {
+			h.out[turn.Seat] = i + 1
+		}
+	}
+	return h
+}
+
+func appendDeals(deals []deal, board *game.Map, step int, turn game.Turn) []deal {
+	for i := 1; i < len(turn.Move.Route); i++ {
+		river, _ := board.RiverByIDs(turn.Move.Route[i-1], turn.Move.Route[i])
+		deals = append(deals, deal{step, turn.Seat, river, slices.Contains(turn.Options, river)})
+	}
+	return deals
+}
+
+func (h *history) seats() int { return len(h.log.Players) }
+
+func (h *history) dealsBy(step int) []deal {
+	return h.deals[:sort.Search(len(h.deals), func(i int) bool { return h.deals[i].step > step })]
+}
+
+// turnsBy is how many of the first so many turns were a seat's.
+func (h *history) turnsBy(seat, step int) int { return (step + h.seats() - 1 - seat) / h.seats() }
+
+// turnsLeft is 0 for a zombie.
+func (h *history) turnsLeft(seat, step int) int {
+	if h.out[seat] != none && h.out[seat] <= step {
+		return 0
+	}
+	return h.turnsBy(seat, len(h.board.Rivers)) - h.turnsBy(seat, step)
+}
+
+// solo is a game in which one seat, with its bets, is alone. Giving it a
+// seat's rivers one at a time shows what each river of a splurge gained.
+type solo struct{ *game.State }
+
+func (h *history) solo(seat int) solo {
+	alone := game.New(h.board, 1, h.log.Rules)
+	alone.Bet(0, h.log.Setups[seat].Bets())
+	return solo{alone}
+}
+
+func (s solo) add(river int32) game.Turn { return s.Play(s.Take(river)) }
