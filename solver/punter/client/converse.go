@@ -3,16 +3,16 @@ package client
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"time"
 
+	"towpath/solver/punter/game"
 	"towpath/solver/punter/protocol"
 )
 
 // Answerer decides what a punter says.
 type Answerer interface {
-	// Answer is given a setup, a prompt or the stop, parsed and as it came, and the time when it began to arrive.
+	// Answer is given a setup, a prompt or the stop, parsed and as it came, and the time when it came.
 	Answer(ctx context.Context, request protocol.Request, payload []byte, asked time.Time, withState bool) (reply []byte, err error)
 }
 
@@ -38,52 +38,71 @@ type Ending struct {
 
 // Hold shakes hands and answers until the stop or the end of the stream.
 func (c Conversation) Hold(ctx context.Context, in io.Reader, out io.Writer) (Ending, error) {
-	ending := Ending{Seat: -1}
+	t := talk{Conversation: c, Ending: Ending{Seat: -1}}
 	frames := protocol.NewReader(in)
-	for reply := protocol.AppendHello(nil, c.Name); ; {
+	for reply := protocol.AppendHello(nil, c.Name); !t.stopped; {
 		if reply != nil {
 			// A server that has hung up may still have sent the scores.
 			_, _ = out.Write(protocol.AppendFrame(nil, reply))
 		}
 		payload, err := frames.Next()
-		asked := time.Now()
 		switch {
 		case errors.Is(err, io.EOF) && c.Online:
-			return ending, ErrHungUp
+			return t.Ending, ErrHungUp
 		case errors.Is(err, io.EOF):
-			return ending, nil
-		case err != nil:
-			return ending, err
-		}
-		request, err := protocol.ParseRequest(payload)
-		if err == nil {
-			reply, err = c.respond(ctx, request, payload, asked, &ending)
+			return t.Ending, nil
+		case err == nil:
+			reply, err = t.respond(ctx, payload)
 		}
 		if err != nil {
-			return ending, fmt.Errorf("answering the server: %w", err)
-		}
-		if request.Kind == protocol.IsStop {
-			return ending, nil
+			return t.Ending, err
 		}
 	}
+	return t.Ending, nil
 }
 
-func (c Conversation) respond(ctx context.Context, request protocol.Request, payload []byte, asked time.Time, ending *Ending) ([]byte, error) {
+// talk is a conversation in progress.
+type talk struct {
+	Conversation
+	Ending
+	stopped bool
+	// took is the time of the last reply.
+	took time.Duration
+	// ahead says that the server holds a late reply, and will take it for the next.
+	ahead bool
+}
+
+func (t *talk) respond(ctx context.Context, payload []byte) ([]byte, error) {
+	asked := time.Now()
+	request, err := protocol.ParseRequest(payload)
+	if err != nil {
+		return nil, err
+	}
 	switch request.Kind {
 	case protocol.IsGreeting:
 		return nil, nil
 	case protocol.IsTimeout:
-		ending.Timeouts++
+		t.Timeouts++
+		t.ahead = t.ahead || t.Online && request.Limit > 0 && t.took >= request.Limit
 		if request.State == nil {
 			return nil, nil
 		}
 		// lamduct hands this over like a prompt, and waits for the state.
-		return protocol.AppendMove(nil, 0, protocol.Move{}.Move, request.State), nil
+		return protocol.AppendMove(nil, 0, game.Move{}, request.State), nil
 	case protocol.IsSetup:
-		ending.Seat = request.Setup.Seat
+		t.Seat = request.Setup.Seat
 	case protocol.IsStop:
-		ending.Scores = request.Scores
+		t.Scores, t.stopped = request.Scores, true
+	case protocol.IsPrompt:
+		// Answering this one too would leave the punter a turn behind for the rest of the game.
+		if t.ahead {
+			t.ahead, t.took = false, 0
+			_, err := t.Punter.Answer(ctx, request, payload, asked.Add(-time.Hour), false)
+			return nil, err
+		}
 	}
-	withState := !c.Online && (request.Kind == protocol.IsSetup || request.State != nil)
-	return c.Punter.Answer(ctx, request, payload, asked, withState)
+	withState := !t.Online && (request.Kind == protocol.IsSetup || request.State != nil)
+	reply, err := t.Punter.Answer(ctx, request, payload, asked, withState)
+	t.took = time.Since(asked)
+	return reply, err
 }

@@ -3,6 +3,8 @@ package protocol
 import (
 	"errors"
 	"fmt"
+	"strconv"
+	"time"
 
 	"towpath/solver/punter/game"
 )
@@ -35,6 +37,8 @@ type Request struct {
 	Moves []Move
 	// Scores come with the stop, by seat.
 	Scores []int64
+	// Limit comes with a timeout.
+	Limit time.Duration
 	// State shares the payload's bytes, and is nil if the message has none.
 	State []byte
 }
@@ -84,7 +88,8 @@ func ParseRequest(payload []byte) (Request, error) {
 		stop := message["stop"].object()
 		request.Kind, request.Moves, request.Scores = IsStop, parseMoves(stop), parseScores(stop["scores"])
 	case !message["timeout"].isNull():
-		request.Kind = IsTimeout
+		seconds, _ := strconv.ParseFloat(string(message["timeout"]), 64)
+		request.Kind, request.Limit = IsTimeout, time.Duration(seconds*float64(time.Second))
 	case message["you"] == nil:
 		err = fmt.Errorf("not a message of the protocol: %s", excerpt(payload))
 	}

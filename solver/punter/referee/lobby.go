@@ -21,6 +21,7 @@ const (
 	helloTime   = 5 * time.Minute
 	// precedence is how long a silent connection keeps its place before later ones.
 	precedence = 2 * time.Second
+	breath     = 50 * time.Millisecond
 )
 
 // Lobby gives seats to punters that connect, in the order of connection.
@@ -113,7 +114,8 @@ func (l *Lobby) admit(ctx context.Context, conn net.Conn, before <-chan struct{}
 	_ = g.link.tell(ctx, greeting, 0)
 	if l.taken++; l.taken == len(l.guests) {
 		l.shut()
-		close(l.full)
+		// Real clients lose a message that arrives in one piece with the greeting.
+		time.AfterFunc(breath, func() { close(l.full) })
 	}
 }
 
