@@ -1,0 +1,152 @@
+package standings
+
+import (
+	"fmt"
+	"math"
+
+	"towpath/solver/arena/plan"
+	"towpath/solver/arena/rating"
+	"towpath/solver/input"
+)
+
+// Trial follows the sequential test of one bot against another. It takes the
+// line-ups in the order of the schedule and waits for an unfinished one, since
+// games that end early, as by a crash, are not a fair sample.
+type Trial struct {
+	tally *Tally
+	a, b  int
+	test  rating.Test
+	next  int
+	games int
+	trace [][2]float64
+}
+
+// Trial starts a test, whose settings must be settled.
+func (t *Tally) Trial(a, b int, test plan.Test) *Trial {
+	return &Trial{tally: t, a: a, b: b, test: rating.Test{Margin: test.Margin, Alpha: test.Alpha, Beta: test.Beta}}
+}
+
+// Advance takes in the line-ups that have been finished since it was last called.
+func (r *Trial) Advance() rating.Verdict {
+	for ; r.test.Verdict() == rating.Undecided && at(r.tally.lineups, r.next).closed; r.next++ {
+		games, taken := 0, 0
+		r.tally.meetings(&r.tally.lineups[r.next], func(a, b, halves int) {
+			if a == r.a && b == r.b {
+				games, taken = games+1, taken+halves
+			} else if a == r.b && b == r.a {
+				games, taken = games+1, taken+2-halves
+			}
+		})
+		if games > 0 {
+			r.test.Add(ratio(taken, 2*games))
+			better, worse := r.test.Ratios()
+			r.games, r.trace = r.games+games, append(r.trace, [2]float64{rounded(better), rounded(worse)})
+		}
+	}
+	return r.test.Verdict()
+}
+
+// Duel is one bot against another, from the first one's side.
+type Duel struct {
+	A string `json:"a"`
+	B string `json:"b"`
+	Score
+	Test  TestState   `json:"test"`
+	Parts []DuelSlice `json:"parts"`
+}
+
+// Score is a record with the share of the games that it amounts to.
+type Score struct {
+	Record
+	// Share, with its 95% interval, is over finished line-ups. A tie counts half.
+	Share float64 `json:"share"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+	// Difference is Share in rating points.
+	Difference float64 `json:"difference"`
+}
+
+// DuelSlice is a duel in one slice.
+type DuelSlice struct {
+	Slice
+	Score
+}
+
+// TestState is how far a sequential test has come.
+type TestState struct {
+	plan.Test
+	Verdict rating.Verdict `json:"verdict"`
+	Text    string         `json:"text"`
+	// Lineups and Games are what the test has used; it takes no more after a verdict.
+	Lineups int `json:"lineups"`
+	Games   int `json:"games"`
+	// Trace has the log-likelihood ratios of "better" and "worse" at even steps.
+	// A side is accepted at Upper and ruled out at Lower.
+	Trace [][2]float64 `json:"trace"`
+	Lower float64      `json:"lower"`
+	Upper float64      `json:"upper"`
+}
+
+// Duel compares two bots by name.
+func (t *Tally) Duel(nameA, nameB string, test plan.Test) (*Duel, error) {
+	a, err := t.botNamed(nameA)
+	if err != nil {
+		return nil, err
+	}
+	b, err := t.botNamed(nameB)
+	if err != nil {
+		return nil, err
+	}
+	if a == b || a == absent || b == absent {
+		return nil, input.Errorf(0, "choose two different bots, as a and b")
+	}
+	if err := test.Settle(); err != nil {
+		return nil, err
+	}
+	trial := t.Trial(a, b, test)
+	trial.Advance()
+	return trial.Duel(), nil
+}
+
+// Duel describes the trial, beside all the games of its two bots.
+func (r *Trial) Duel() *Duel {
+	t := r.tally
+	duel := &Duel{A: t.bots[r.a], B: t.bots[r.b], Score: score(t.tables, r.a, r.b), Test: r.state(), Parts: []DuelSlice{}}
+	for _, by := range dimensions {
+		if parts := t.parts(by); len(parts) > 1 {
+			for _, p := range parts {
+				duel.Parts = append(duel.Parts, DuelSlice{p.Slice, score(p.tables, r.a, r.b)})
+			}
+		}
+	}
+	return duel
+}
+
+func score(tables []*tableTally, a, b int) Score {
+	sum := sumPair(tables, a, b)
+	share := sum.sample.Share()
+	if a > b {
+		share = rating.Estimate{Value: 1 - share.Value, Low: 1 - share.High, High: 1 - share.Low}
+	}
+	difference := max(-rating.Widest, min(rating.Widest, rating.Difference(share.Value)))
+	return Score{sum.record(a, b), rounded(share.Value), rounded(share.Low), rounded(share.High), math.Round(difference)}
+}
+
+func (r *Trial) state() TestState {
+	const tracePoints = 120
+	state := TestState{
+		Test:    plan.Test{Margin: r.test.Margin, Alpha: r.test.Alpha, Beta: r.test.Beta},
+		Verdict: r.test.Verdict(), Lineups: r.test.Lineups(), Games: r.games, Trace: [][2]float64{},
+	}
+	state.Lower, state.Upper = r.test.Bounds()
+	for i, points := 1, min(tracePoints, len(r.trace)); i <= points; i++ {
+		state.Trace = append(state.Trace, r.trace[i*len(r.trace)/points-1])
+	}
+	state.Text = fmt.Sprintf(map[rating.Verdict]string{
+		rating.Undecided: "Not yet clear whether %s is better than %s",
+		rating.Better:    "%s is better than %s",
+		rating.Worse:     "%s is worse than %s",
+		rating.Same:      "No real difference between %s and %s",
+	}[state.Verdict], r.tally.bots[r.a], r.tally.bots[r.b])
+	return state
+}
