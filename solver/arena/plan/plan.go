@@ -114,7 +114,7 @@ func (p *Plan) Apply(options url.Values) (err error) {
 		}
 		*field = *field || on
 	}
-	if p.Continuous && request.Option("continuous") != "" && request.Option("games") == "" {
+	if asked, _ := request.Bool("continuous"); asked && request.Option("games") == "" {
 		p.Games = 0
 	}
 	if !test {
@@ -168,7 +168,9 @@ func key(parts ...any) string {
 
 // Settle checks all that needs neither the roster nor the maps, and fills in the defaults.
 func (p *Plan) Settle() error {
-	refuse := func(setting, format string, args ...any) error { return input.Errorf(p.Lines[setting], format, args...) }
+	refuse := func(setting, format string, args ...any) error {
+		return input.Errorf(p.Lines[setting], format, args...)
+	}
 	switch {
 	case len(p.Bots) == 0:
 		return refuse("bots", "a tournament needs at least one bot")

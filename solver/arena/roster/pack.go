@@ -25,7 +25,7 @@ var errTooLarge = input.Errorf(0, "the bot is past the limit of 1 GB and %d file
 
 // Source is a bot on this machine.
 type Source struct {
-	// Path is a program or a folder.
+	// Path is a program or a folder. A script brings the files beside it that it names.
 	Path string
 	// Program is the file to run in a folder. If empty it is "punter", as in
 	// the contest, or else the folder's only executable.
@@ -39,8 +39,8 @@ type member struct {
 	info       fs.FileInfo
 }
 
-// Pack writes the archive of a snapshot: a tar file with the program first and
-// the rest by name. It holds no times or owners, so equal content gives equal bytes.
+// Pack writes the archive of a snapshot: a tar file with the program first.
+// It holds no times or owners, so equal content gives equal bytes.
 func (s Source) Pack(dst io.Writer) error {
 	members, err := s.members()
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
@@ -87,14 +87,20 @@ func (s Source) members() ([]member, error) {
 		return nil, errTooLarge
 	case !info.IsDir() && s.Program != "":
 		return nil, input.Errorf(0, "%s is a file, and only a folder needs its program named", s.Path)
-	case !info.IsDir():
-		only := member{filepath.Base(s.Path), s.Path, info}
-		return []member{only}, checkRunnable(only)
 	}
-	walk := walker{within: []fs.FileInfo{info}}
+	var walk walker
 	if except, err := os.Stat(s.Except); err == nil {
 		walk.within = append(walk.within, except)
 	}
+	if !info.IsDir() {
+		walk.members = []member{{filepath.Base(s.Path), s.Path, info}}
+		if err := checkRunnable(walk.members[0]); err != nil {
+			return nil, err
+		}
+		err := walk.companions(filepath.Dir(s.Path))
+		return walk.members, err
+	}
+	walk.within = append(walk.within, info)
 	if err := walk.folder(s.Path, ""); err != nil {
 		return nil, err
 	}
@@ -120,24 +126,29 @@ func (w *walker) folder(dir, prefix string) error {
 		return err
 	}
 	for _, entry := range entries {
-		m := member{name: path.Join(prefix, entry.Name()), path: filepath.Join(dir, entry.Name())}
-		m.info, err = os.Stat(m.path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist), slices.Contains([]string{".git", ".hg", ".DS_Store", "__pycache__"}, entry.Name()):
-		case err != nil:
+		if err := w.add(dir, prefix, entry.Name()); err != nil {
 			return err
-		case m.info.Mode().IsRegular():
-			w.members, w.bytes = append(w.members, m), w.bytes+m.info.Size()
-			if w.bytes > maxBytes || len(w.members) > maxFiles {
-				return errTooLarge
-			}
-		case m.info.IsDir() && !slices.ContainsFunc(w.within, func(open fs.FileInfo) bool { return os.SameFile(open, m.info) }):
-			w.within = append(w.within, m.info)
-			if err := w.folder(m.path, m.name); err != nil {
-				return err
-			}
-			w.within = w.within[:len(w.within)-1]
 		}
+	}
+	return nil
+}
+
+func (w *walker) add(dir, prefix, name string) (err error) {
+	m := member{name: path.Join(prefix, name), path: filepath.Join(dir, name)}
+	m.info, err = os.Stat(m.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), slices.Contains([]string{".git", ".hg", ".DS_Store", "__pycache__"}, name):
+	case err != nil:
+		return err
+	case m.info.Mode().IsRegular():
+		w.members, w.bytes = append(w.members, m), w.bytes+m.info.Size()
+		if w.bytes > maxBytes || len(w.members) > maxFiles {
+			return errTooLarge
+		}
+	case m.info.IsDir() && !slices.ContainsFunc(w.within, func(open fs.FileInfo) bool { return os.SameFile(open, m.info) }):
+		w.within = append(w.within, m.info)
+		defer func() { w.within = w.within[:len(w.within)-1] }()
+		return w.folder(m.path, m.name)
 	}
 	return nil
 }

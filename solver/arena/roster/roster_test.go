@@ -81,6 +81,21 @@ func TestHashDependsOnContentAlone(t *testing.T) {
 	}
 }
 
+func TestScriptBringsWhatItNames(t *testing.T) {
+	dir := folder(t,
+		"run.sh", "#!/bin/sh\nexec python3 \"$(dirname \"$0\")\"/bot.py ./tables/opening 2>/tmp/x", "tables/opening", "1",
+		"bot.py", "import sys, search\ndata = os.env['x']; open('weights.bin')", "search.py", "", "weights.bin", "diary.txt",
+		"diary.txt", "", "bin/tool", "", "tmp/x", "", "data/big", "", "env", "", ".env", "")
+	members, err := Source{Path: filepath.Join(dir, "run.sh")}.members()
+	var names []string
+	for _, m := range members {
+		names = append(names, m.name)
+	}
+	if got := strings.Join(names, " "); got != "run.sh tables/opening bot.py weights.bin search.py" {
+		t.Errorf("got %s: %v", got, err)
+	}
+}
+
 func TestSnapshotTravelsToAWorker(t *testing.T) {
 	r, worker := Open(t.TempDir(), nil), OpenSnapshots(t.TempDir())
 	snapshot := take(t, r, Source{Path: folder(t, "bin/run", "#!x", "weights", "42")})

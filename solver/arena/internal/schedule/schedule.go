@@ -23,7 +23,9 @@ type Lineup struct {
 }
 
 // Seating returns the bots in seat order for one rotation.
-func (l Lineup) Seating(rotation int) []int { return slices.Concat(l.Bots[rotation:], l.Bots[:rotation]) }
+func (l Lineup) Seating(rotation int) []int {
+	return slices.Concat(l.Bots[rotation:], l.Bots[:rotation])
+}
 
 // Schedule deals line-ups, without end.
 type Schedule struct {

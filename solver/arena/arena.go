@@ -1,0 +1,166 @@
+// Package arena plays tournaments through the queue and keeps their results.
+//
+// A tournament is a folder with its plan, its maps and an append-only file of
+// results. The schedule is a function of the plan, and a game's run id is a
+// function of its number, so carrying on after any interruption is only asking
+// the queue for the games that have no result.
+package arena
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"towpath/logs/store"
+	"towpath/solver"
+	"towpath/solver/arena/roster"
+	"towpath/solver/punter/maps"
+	"towpath/solver/queue"
+)
+
+// ErrNotFound means that no tournament or imported group has that id.
+var ErrNotFound = errors.New("there is no such tournament")
+
+// Options are what an arena works with.
+type Options struct {
+	Store *store.Store
+	Queue *queue.Queue
+	// Problem is the game, as the queue's workers know it.
+	Problem solver.Problem
+	Maps    *maps.Library
+	Roster  *roster.Roster
+	// Budget is how many bytes tournament logs may take. With 0, none is ever pruned.
+	Budget int64
+}
+
+// Arena is the tournaments of one data folder. It is safe for concurrent use.
+type Arena struct {
+	options Options
+	dir     string
+	ctx     context.Context
+	stop    context.CancelFunc
+	working sync.WaitGroup
+	prober  prober
+	pruner  pruner
+
+	mu          sync.Mutex
+	tournaments map[string]*Tournament
+	groups      map[string]*Tournament
+	// unreadable holds the tournaments whose plan cannot be read.
+	unreadable map[string]error
+	// recent lists those whose results are in memory, the last used last.
+	recent []*Tournament
+}
+
+// Open reads the plans of the stored tournaments. It plays none until CarryOn.
+func Open(options Options) (*Arena, error) {
+	dir, err := options.Store.Folder("tournaments")
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	a := &Arena{options: options, dir: dir, tournaments: map[string]*Tournament{}, groups: map[string]*Tournament{}, unreadable: map[string]error{}}
+	a.ctx, a.stop = context.WithCancel(context.Background())
+	for _, entry := range entries {
+		if !store.ValidID(entry.Name()) {
+			continue
+		}
+		if t, err := a.read(entry.Name()); err == nil {
+			a.tournaments[t.id] = t
+		} else {
+			slog.Warn("a tournament cannot be read", "error", err)
+			a.unreadable[entry.Name()] = err
+		}
+	}
+	a.startPruning()
+	return a, nil
+}
+
+// CarryOn resumes the tournaments that were running when the data folder was last closed.
+func (a *Arena) CarryOn() {
+	for _, t := range a.all() {
+		if t.Status().State == Running {
+			a.spawn(t.carryOn)
+		}
+	}
+}
+
+// Close stops all play. Running tournaments stay so, for the next CarryOn.
+// Close the arena before its queue.
+func (a *Arena) Close() {
+	a.mu.Lock()
+	a.stop()
+	a.mu.Unlock()
+	a.working.Wait()
+}
+
+// spawn runs work in the background, unless the arena has been closed.
+func (a *Arena) spawn(work func()) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.ctx.Err() != nil {
+		return false
+	}
+	a.working.Go(work)
+	return true
+}
+
+// Roster returns the external bots that a plan may name.
+func (a *Arena) Roster() *roster.Roster { return a.options.Roster }
+
+func (a *Arena) all() []*Tournament {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	all := make([]*Tournament, 0, len(a.tournaments))
+	for _, t := range a.tournaments {
+		all = append(all, t)
+	}
+	return all
+}
+
+// List describes the tournaments, the newest first.
+func (a *Arena) List() []Status {
+	list := []Status{}
+	for _, t := range a.all() {
+		list = append(list, t.Status())
+	}
+	for id, err := range a.unreadable {
+		list = append(list, Status{ID: id, Name: "Unreadable tournament", State: Paused, Error: err.Error()})
+	}
+	slices.SortFunc(list, func(a, b Status) int { return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID)) })
+	return list
+}
+
+// Get returns a tournament, or an imported group, by the id in its Status.
+func (a *Arena) Get(id string) (*Tournament, error) {
+	if strings.HasPrefix(id, groupPrefix) {
+		return a.group(id)
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if t := a.tournaments[id]; t != nil {
+		return t, nil
+	}
+	return nil, cmp.Or(a.unreadable[id], ErrNotFound)
+}
+
+// touch keeps a tournament's results in memory, and lets go of the longest unused.
+func (a *Arena) touch(t *Tournament) {
+	const mostKept = 3
+	a.mu.Lock()
+	a.recent = append(slices.DeleteFunc(a.recent, func(other *Tournament) bool { return other == t }), t)
+	stale := slices.Clone(a.recent[:max(0, len(a.recent)-mostKept)])
+	a.recent = slices.Delete(a.recent, 0, len(stale))
+	a.mu.Unlock()
+	for _, other := range stale {
+		other.unload()
+	}
+}

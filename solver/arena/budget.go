@@ -1,0 +1,95 @@
+package arena
+
+import (
+	"log/slog"
+	"slices"
+	"sync/atomic"
+
+	"towpath/logs/store"
+)
+
+// pruner keeps tournament logs within the disk budget.
+type pruner struct {
+	// used is at least the true figure, which is looked up only when this is too much.
+	used atomic.Int64
+	due  chan struct{}
+}
+
+func (a *Arena) startPruning() {
+	if a.options.Budget <= 0 {
+		return
+	}
+	a.pruner.due = make(chan struct{}, 1)
+	a.pruner.due <- struct{}{}
+	a.spawn(func() {
+		for {
+			select {
+			case <-a.ctx.Done():
+				return
+			case <-a.pruner.due:
+				if err := a.prune(); err != nil {
+					slog.Error("pruning tournament logs", "error", err)
+				}
+			}
+		}
+	})
+}
+
+// spend notes new logs.
+func (a *Arena) spend(bytes int64) {
+	if a.options.Budget > 0 && a.pruner.used.Add(bytes) > a.options.Budget {
+		select {
+		case a.pruner.due <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// prune deletes the oldest unpinned logs until a tenth of the budget is free,
+// so that it need not run again after every game.
+func (a *Arena) prune() error {
+	before, used := a.pruner.used.Load(), int64(0)
+	var groups []string
+	for _, t := range a.all() {
+		runs, bytes, err := a.options.Store.Usage(store.Filter{Group: t.id})
+		if err != nil {
+			return err
+		}
+		if used += bytes; runs > 0 {
+			groups = append(groups, t.id)
+		}
+	}
+	defer func() { a.pruner.used.Add(used - before) }()
+	if used <= a.options.Budget {
+		return nil
+	}
+	for target := a.options.Budget - a.options.Budget/10; used > target && a.ctx.Err() == nil; {
+		oldest, err := a.oldestLogs(groups)
+		if err != nil || len(oldest) == 0 {
+			return err
+		}
+		count, freed := 0, int64(0)
+		for ; count < len(oldest) && used-freed > target; count++ {
+			freed += oldest[count].Bytes
+		}
+		if err := a.deleteRuns(oldest[:count]); err != nil {
+			return err
+		}
+		used -= freed
+	}
+	return nil
+}
+
+func (a *Arena) oldestLogs(groups []string) (oldest []store.Run, err error) {
+	const atOnce = 250
+	for _, group := range groups {
+		page, err := a.options.Store.List(store.Filter{Group: group, Unpinned: true, Oldest: true, Limit: atOnce})
+		if err != nil {
+			return nil, err
+		}
+		oldest = append(oldest, slices.DeleteFunc(page.Runs, func(run store.Run) bool { return !run.Ended() })...)
+		slices.SortFunc(oldest, func(a, b store.Run) int { return a.Created.Compare(b.Created) })
+		oldest = oldest[:min(len(oldest), atOnce)]
+	}
+	return oldest, nil
+}

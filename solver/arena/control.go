@@ -1,0 +1,198 @@
+package arena
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+
+	"towpath/logs/store"
+	"towpath/solver/arena/plan"
+	"towpath/solver/input"
+)
+
+// unlessOver refuses to do something to a tournament that has ended. The caller holds mu.
+func (t *Tournament) unlessOver(verb string) error {
+	switch state := t.manifest.State; state {
+	case Imported:
+		return input.Errorf(0, "cannot %s a group of imported games", verb)
+	case Finished, Cancelled:
+		return input.Errorf(0, "cannot %s a tournament that is %s", verb, state)
+	}
+	return nil
+}
+
+// become stores a new state, or keeps the old one. The caller holds mu.
+func (t *Tournament) become(state string) error {
+	was := t.manifest
+	t.manifest.State, t.manifest.Error = state, ""
+	err := t.save()
+	if err != nil {
+		t.manifest = was
+	}
+	if t.director != nil {
+		t.director.wake()
+	}
+	return err
+}
+
+// Resume plays the games that have no result yet.
+func (t *Tournament) Resume() error {
+	return t.withBook(func(b *book) error {
+		if err := t.unlessOver("resume"); err != nil {
+			return err
+		}
+		if t.director == nil {
+			if err := t.direct(b); err != nil {
+				return err
+			}
+		}
+		return t.become(Running)
+	})
+}
+
+// carryOn is Resume after a restart, when nobody is there to be told of an error.
+func (t *Tournament) carryOn() {
+	err := t.withBook(func(b *book) error {
+		if t.manifest.State != Running || t.director != nil {
+			return nil
+		}
+		return t.direct(b)
+	})
+	if err != nil && t.arena.ctx.Err() == nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.halt(err)
+	}
+}
+
+// halt pauses for a fault that is no game's own, such as a full disk. The caller holds mu.
+func (t *Tournament) halt(cause error) {
+	slog.Error("a tournament was paused", "tournament", t.manifest.Plan.Name, "error", cause)
+	if t.manifest.State == Running {
+		t.manifest.State, t.manifest.Error = Paused, cause.Error()
+		t.version++
+	}
+}
+
+// Pause starts no more games. Those that have begun are played out and counted.
+func (t *Tournament) Pause() error { return t.stop("pause", Paused, false) }
+
+// Interrupt is Pause without the wait: the games that have begun are played again on resuming.
+func (t *Tournament) Interrupt() error { return t.stop("pause", Paused, true) }
+
+// Cancel ends the tournament at once, and keeps its results so far. For a
+// continuous tournament that is how it finishes.
+func (t *Tournament) Cancel() error { return t.stop("cancel", Cancelled, true) }
+
+func (t *Tournament) stop(verb, state string, abandonGames bool) error {
+	t.mu.Lock()
+	if state == Cancelled && t.manifest.Plan.Continuous {
+		state = Finished
+	}
+	err, d := t.unlessOver(verb), t.director
+	if err == nil {
+		err = t.become(state)
+	}
+	t.mu.Unlock()
+	if err == nil && d != nil && abandonGames {
+		d.cancel()
+		<-d.done
+	}
+	return err
+}
+
+// Wait returns when play has stopped for any reason, or ctx is done.
+func (t *Tournament) Wait(ctx context.Context) {
+	t.mu.Lock()
+	d := t.director
+	t.mu.Unlock()
+	if d != nil {
+		select {
+		case <-d.done:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Join adds a bot to the line-ups that have not been dealt yet.
+func (t *Tournament) Join(text string) error {
+	programs, err := t.arena.options.Roster.Programs()
+	if err != nil {
+		return err
+	}
+	bot, err := findBot(text, programs)
+	if err != nil {
+		return err
+	}
+	return t.withBook(func(b *book) error {
+		m := &t.manifest
+		if err := t.unlessOver("join"); err != nil {
+			return err
+		}
+		bot.From = max(b.lineups, m.Bots[len(m.Bots)-1].From)
+		if t.director != nil {
+			bot.From = max(bot.From, t.director.schedule.Dealt())
+		}
+		switch {
+		case len(m.Bots) == plan.MaxBots:
+			return input.Errorf(0, "the tournament is at its limit of %d bots", plan.MaxBots)
+		case m.Lineups > 0 && bot.From >= m.Lineups:
+			return input.Errorf(0, "every line-up has been dealt already, so %s would not play", bot.Name)
+		}
+		m.enter(bot)
+		if err := t.save(); err != nil {
+			m.Bots = m.Bots[:len(m.Bots)-1]
+			return err
+		}
+		b.tally.AddBot(m.Bots[len(m.Bots)-1].Name)
+		if t.cache = (cache{}); t.director != nil {
+			t.director.schedule.Join(bot.From)
+		}
+		return nil
+	})
+}
+
+// Delete removes a tournament that is not playing, with its results and all its logs but the pinned ones.
+func (t *Tournament) Delete() error {
+	a := t.arena
+	t.mu.Lock()
+	state, playing := t.manifest.State, t.director != nil || t.manifest.State == Running
+	if state != Imported && !playing {
+		t.manifest.State = Cancelled
+	}
+	t.mu.Unlock()
+	switch {
+	case state == Imported:
+		return input.Errorf(0, "an imported group goes when its runs are deleted")
+	case playing:
+		return input.Errorf(0, "the tournament is still playing; pause or cancel it first")
+	}
+	for {
+		page, err := a.options.Store.List(store.Filter{Group: t.id, Unpinned: true, Limit: 1000})
+		if err == nil {
+			err = a.deleteRuns(page.Runs)
+		}
+		if err != nil {
+			return err
+		}
+		if page.Next == "" {
+			break
+		}
+	}
+	a.mu.Lock()
+	delete(a.tournaments, t.id)
+	a.mu.Unlock()
+	return os.RemoveAll(t.dir)
+}
+
+func (a *Arena) deleteRuns(runs []store.Run) error {
+	ids := make([]string, len(runs))
+	for i, run := range runs {
+		ids[i] = run.ID
+	}
+	if err := a.options.Store.Delete(ids...); !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	return nil
+}
