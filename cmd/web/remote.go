@@ -57,7 +57,7 @@ func (r *remote) url(route string) string {
 	return route
 }
 
-// get decodes the answer to a GET into answer.
+// get decodes the answer to a GET into answer, or copies it there if that is an io.Writer.
 func (r *remote) get(ctx context.Context, route string, answer any) error {
 	return r.do(ctx, http.MethodGet, route, "", nil, answer)
 }
@@ -122,6 +122,10 @@ func (r *remote) do(ctx context.Context, method, route, contentType string, body
 	}
 	if answer == nil {
 		return nil
+	}
+	if dst, ok := answer.(io.Writer); ok {
+		_, err := io.Copy(dst, response.Body)
+		return err
 	}
 	if err := json.NewDecoder(response.Body).Decode(answer); err != nil {
 		return fmt.Errorf("%s did not answer as a Towpath dashboard does: %w", r.base, err)
