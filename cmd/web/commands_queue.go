@@ -1,3 +1,5 @@
 package main
 
-type queueCommands struct{}
+type queueCommands struct {
+	Worker workerCommand `cmd:"" help:"Play tournament games for a dashboard on another machine."`
+}

@@ -47,8 +47,13 @@ func startBroker(dataDir string, options Options) (*broker, error) {
 		return b, nil
 	}
 	b.dir = filepath.Join(dataDir, "queue")
-	if err := os.RemoveAll(b.dir); err != nil {
-		return nil, err
+	_ = os.RemoveAll(b.dir)
+	if os.MkdirAll(filepath.Join(b.dir, "jetstream", "$G", "streams"), 0o700) != nil {
+		// On a full disk the dashboard must still start, so that runs can be deleted.
+		var err error
+		if b.dir, err = os.MkdirTemp("", "towpath-queue-"); err != nil {
+			return nil, err
+		}
 	}
 	settings := &server.Options{
 		ServerName: "towpath", DontListen: options.Listen == "", NoSigs: true, NoSystemAccount: true,

@@ -104,7 +104,7 @@ func (p *toy) Run(ctx context.Context, spec solver.Spec, rec *solver.Recorder) (
 	}
 	result := toyResult{Run: spec.RunID, Input: len(spec.Input)}
 	if bot, ok := spec.Programs["bot"]; ok {
-		result.Program = string(must(os.ReadFile(bot.Path)))
+		result.Program = hashOf(must(os.ReadFile(bot.Path)))
 	}
 	outcome := solver.Outcome{Summary: "played", Result: result}
 	if params.Fault {

@@ -50,6 +50,7 @@ type lease struct {
 	id        string
 	job       *job
 	worker    string
+	member    *Worker
 	seen      time.Time
 	cancelled []string
 }
@@ -95,7 +96,7 @@ func (q *Queue) settle(j *job, runs ...store.Run) {
 		j.ended[run.ID] = run
 		delete(q.byRun, run.ID)
 		if j.holder != nil {
-			q.members[j.holder.worker].count(run)
+			j.holder.member.count(run)
 		}
 	}
 	q.mu.Unlock()
@@ -164,10 +165,10 @@ func (q *Queue) expire(j *job) {
 		return
 	}
 	q.mu.Lock()
-	silent, name := time.Since(j.holder.seen) > q.options.Patience, q.members[j.holder.worker].Name
+	silent := time.Since(j.holder.seen) > q.options.Patience
 	q.mu.Unlock()
 	if silent {
-		q.lose(j, fmt.Sprintf("worker %s stopped answering", name))
+		q.lose(j, fmt.Sprintf("worker %s stopped answering", j.holder.member.Name))
 	}
 }
 

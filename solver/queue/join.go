@@ -19,7 +19,8 @@ var ErrRefused = errors.New("the dashboard refused this worker")
 
 // WorkerOptions configure a worker on another machine.
 type WorkerOptions struct {
-	Name      string
+	Name string
+	// Slots is cut to the number of cores.
 	Slots     int
 	Catalogue solver.Catalogue
 	Snapshots Snapshots
@@ -28,13 +29,12 @@ type WorkerOptions struct {
 	Invite func(context.Context) (Invitation, error)
 	// Host is the dashboard's host name, as this machine reaches it.
 	Host string
-	// Joined, if set, is called each time that the worker is ready for games.
-	Joined func()
 }
 
 // Work plays tournament games until ctx ends. It outlasts restarts of the
 // dashboard and breaks in the network, by joining again for ever.
 func Work(ctx context.Context, options WorkerOptions) error {
+	options.Slots = withinCores(options.Slots)
 	inputs := &inputCache{inputs: map[string][]byte{}}
 	const shortestWait, longestPause = 100 * time.Millisecond, 3 * time.Second
 	wait, lastTrouble := shortestWait, ""
@@ -92,9 +92,7 @@ func workOnce(ctx context.Context, options WorkerOptions, inputs *inputCache) (j
 	if err := w.join(connected); err != nil {
 		return false, err
 	}
-	if options.Joined != nil {
-		options.Joined()
-	}
+	slog.Info("joined the dashboard", "host", options.Host, "slots", options.Slots)
 	w.work(connected)
 
 	farewell, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*w.every)

@@ -38,18 +38,11 @@ type Worker struct {
 // FaultRate is the share of the worker's games that had a fault, from 0 to 1.
 func (w Worker) FaultRate() float64 { return float64(w.Faults) / float64(max(w.Games, 1)) }
 
-// member is a worker that has been heard from. Queue.mu guards it.
-type member struct {
-	*Worker
-	// replaced says that a later member has taken over this one's name and counts.
-	replaced bool
-}
-
-func (m *member) count(run store.Run) {
+func (w *Worker) count(run store.Run) {
 	if run.Group != "" {
-		m.Games++
+		w.Games++
 		if len(run.Faults) > 0 || run.State == logs.Failed {
-			m.Faults++
+			w.Faults++
 		}
 	}
 }
@@ -80,19 +73,17 @@ func (q *Queue) WorkersURL() string {
 func (q *Queue) Workers() []Worker {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	busy := map[string]int{}
+	busy := map[*Worker]int{}
 	for _, held := range q.leases {
 		if held.job.lane == games {
-			busy[held.worker]++
+			busy[held.member]++
 		}
 	}
 	var workers []Worker
-	for id, m := range q.members {
-		if !m.replaced {
-			worker := *m.Worker
-			worker.Busy, worker.Online = busy[id], q.online(m)
-			workers = append(workers, worker)
-		}
+	for _, m := range q.members {
+		worker := *m
+		worker.Busy, worker.Online = busy[m], q.online(m)
+		workers = append(workers, worker)
 	}
 	rank := map[bool]int{true: -1}
 	slices.SortFunc(workers, func(a, b Worker) int { return cmp.Or(rank[a.Local]-rank[b.Local], cmp.Compare(a.Name, b.Name)) })
@@ -110,7 +101,7 @@ func (q *Queue) Slots() int {
 	return slots
 }
 
-func (q *Queue) online(m *member) bool {
+func (q *Queue) online(m *Worker) bool {
 	return m.Local || (m.Online && time.Since(m.Seen) <= q.options.Patience)
 }
 
@@ -119,7 +110,7 @@ func (q *Queue) hear(worker string, b beat) (reply answer) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	m := q.members[worker]
-	if m == nil || m.replaced {
+	if m == nil {
 		m = q.enrol(worker, b.Name)
 	}
 	m.Build, m.Slots, m.Cores, m.Load, m.Overloaded = b.Build, max(b.Slots, 0), b.Cores, b.Load, b.Overloaded
@@ -137,23 +128,19 @@ func (q *Queue) hear(worker string, b beat) (reply answer) {
 
 // enrol gives a worker a name that no other online has. One that comes back
 // under its old name keeps its counts.
-func (q *Queue) enrol(worker, wanted string) *member {
+func (q *Queue) enrol(worker, wanted string) *Worker {
 	const longestName = 60
-	wanted = fmt.Sprintf("%.*s", longestName, wanted)
-	byName := map[string]*member{}
-	for _, m := range q.members {
-		if !m.replaced {
-			byName[m.Name] = m
-		}
+	wanted = fmt.Sprintf("%.*s", longestName, cmp.Or(wanted, "worker"))
+	idOf := map[string]string{}
+	for id, m := range q.members {
+		idOf[m.Name] = id
 	}
 	name := wanted
-	for n := 2; byName[name] != nil && q.online(byName[name]); n++ {
+	for n := 2; idOf[name] != "" && q.online(q.members[idOf[name]]); n++ {
 		name = fmt.Sprintf("%s (%d)", wanted, n)
 	}
-	m := &member{Worker: &Worker{Name: name, Local: worker == localWorker}}
-	if earlier := byName[name]; earlier != nil {
-		m.Worker, earlier.replaced = earlier.Worker, true
-	}
+	m := cmp.Or(q.members[idOf[name]], &Worker{Name: name, Local: worker == localWorker})
+	delete(q.members, idOf[name])
 	q.members[worker] = m
 	if !m.Local {
 		slog.Info("worker joined", "worker", name)

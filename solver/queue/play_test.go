@@ -31,7 +31,7 @@ func TestABatchIsPlayedOnce(t *testing.T) {
 	if starts := r.toy.started(runs[0].ID); starts != 1 {
 		t.Errorf("a game was played %d times", starts)
 	}
-	if w := r.Workers(); len(w) != 1 || w[0].Games != 300 || w[0].Faults != 1 || r.Slots() != 2 {
+	if w := r.Workers(); len(w) != 1 || w[0].Games != 300 || w[0].Faults != 1 || r.Slots() != withinCores(2) {
 		t.Errorf("the workers are %+v", w)
 	}
 }
@@ -99,5 +99,20 @@ func TestClosingEndsPlay(t *testing.T) {
 	check(t, r.Close())
 	if got := <-playing; !errors.Is(got.err, ErrClosed) {
 		t.Errorf("the batch gave %+v", got)
+	}
+}
+
+func TestTournamentSlotsMakeWayForUploads(t *testing.T) {
+	const cores = 4
+	for _, c := range []struct{ searches, matches, playing int }{{0, 0, 4}, {1, 0, 3}, {1, 2, 1}, {9, 0, 1}, {0, 4, 0}} {
+		playing := 0
+		for n := range cores {
+			if !makesWay(n, c.searches, c.matches, cores) {
+				playing++
+			}
+		}
+		if playing != c.playing {
+			t.Errorf("%+v: %d slots play", c, playing)
+		}
 	}
 }

@@ -50,7 +50,8 @@ type Snapshots interface {
 type Options struct {
 	Catalogue solver.Catalogue
 	Snapshots Snapshots
-	// Slots is how many tournament games this process plays at once. It may be 0.
+	// Slots is how many tournament games this process plays at once. It may
+	// be 0, and is cut to the number of cores.
 	Slots int
 	// UploadSlots is how many uploaded games run at once, and apart from them
 	// how many puzzles. By default that is one for each core, and at least 4 puzzles.
@@ -86,7 +87,7 @@ type Queue struct {
 	byRun    map[string]*job
 	leases   map[string]*lease
 	attended map[string]context.CancelFunc
-	members  map[string]*member
+	members  map[string]*Worker
 	uploads  int
 }
 
@@ -100,7 +101,7 @@ func Open(s *store.Store, options Options) (*Queue, error) {
 	q := &Queue{
 		store: s, options: options, broker: b,
 		jobs: map[string]*job{}, byRun: map[string]*job{}, leases: map[string]*lease{},
-		attended: map[string]context.CancelFunc{}, members: map[string]*member{},
+		attended: map[string]context.CancelFunc{}, members: map[string]*Worker{},
 	}
 	q.ctx, q.stop = context.WithCancel(context.Background())
 	if err := q.start(); err != nil {
@@ -154,9 +155,9 @@ func (q *Queue) startLocalWorker() error {
 	cores := runtime.GOMAXPROCS(0)
 	q.local = &worker{
 		id: localWorker, name: localWorker, names: q.broker.names, conn: conn, every: q.beat(),
-		catalogue: q.options.Catalogue, supplies: localSupplies{q},
+		catalogue: q.options.Catalogue, supplies: localSupplies{q}, inProcess: q.broker.server != nil,
 		slots: map[lane]int{
-			games: q.options.Slots, matches: cmp.Or(q.options.UploadSlots, cores), searches: cmp.Or(q.options.UploadSlots, max(cores, 4)),
+			games: withinCores(q.options.Slots), matches: cmp.Or(q.options.UploadSlots, cores), searches: cmp.Or(q.options.UploadSlots, max(cores, 4)),
 		},
 	}
 	if err := q.local.join(q.ctx); err != nil {

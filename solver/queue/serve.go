@@ -29,7 +29,7 @@ func (q *Queue) serve(message *nats.Msg) {
 		reply, err = q.answer(worker, r, payload)
 	}
 	if err != nil {
-		reply = answer{Error: err.Error()}
+		reply = answer{Error: store.Cause(err)}
 	}
 	encoded, err := json.Marshal(reply)
 	if err == nil {
@@ -74,12 +74,12 @@ func (q *Queue) answer(worker string, r report, payload []byte) (answer, error) 
 // claim gives a worker the next runs of a job. It asks again until none is left.
 func (q *Queue) claim(worker, jobID, leaseID string) (answer, error) {
 	q.mu.Lock()
-	j, known := q.jobs[jobID], q.members[worker] != nil
+	j, member := q.jobs[jobID], q.members[worker]
 	q.mu.Unlock()
 	if j == nil {
 		return answer{}, nil
 	}
-	if !known || (j.lane != games && worker != localWorker) {
+	if member == nil || (j.lane != games && worker != localWorker) {
 		return answer{}, errors.New("this worker may not take that job yet")
 	}
 	j.mu.Lock()
@@ -89,7 +89,7 @@ func (q *Queue) claim(worker, jobID, leaseID string) (answer, error) {
 	case j.over:
 		return answer{}, nil
 	case j.holder == nil:
-		j.holder = &lease{id: leaseID, job: j, worker: worker, seen: time.Now()}
+		j.holder = &lease{id: leaseID, job: j, worker: worker, member: member, seen: time.Now()}
 		q.mu.Lock()
 		q.leases[leaseID] = j.holder
 		q.mu.Unlock()
@@ -117,7 +117,8 @@ func (q *Queue) takePiece(j *job, p piece, text []byte) (err error) {
 	}
 	if err == nil && p.Last != nil {
 		var run store.Run
-		if run, err = j.attempt.Finish(q.hostOf(j, *p.Last)); err == nil {
+		p.Last.Worker = j.holder.member.Name
+		if run, err = j.attempt.Finish(*p.Last); err == nil {
 			slog.Debug("run ended", "run", run.ID, "state", run.State, "worker", run.Worker, "took", run.Took)
 			j.attempt = nil
 			q.settle(j, run)
@@ -149,7 +150,8 @@ func (q *Queue) takePlayed(j *job, results []played, packed []byte) error {
 		}
 		run, end := describe(result.Run, j.left[i].Spec, j.origin), result.End
 		run.State, run.Summary, run.Faults, run.Error, run.Result = end.Status, end.Summary, end.Faults, end.Error, end.Result
-		run.Steps, run.Host = result.Steps, q.hostOf(j, result.Host)
+		run.Steps, run.Host = result.Steps, result.Host
+		run.Worker = j.holder.member.Name
 		batch[i], packed = store.Finished{Run: run, Gzipped: packed[:result.Size]}, packed[result.Size:]
 	}
 	runs, err := q.store.Put(batch...)
@@ -159,11 +161,4 @@ func (q *Queue) takePlayed(j *job, results []played, packed []byte) error {
 	}
 	q.settle(j, runs...)
 	return nil
-}
-
-func (q *Queue) hostOf(j *job, host store.Host) store.Host {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	host.Worker = q.members[j.holder.worker].Name
-	return host
 }

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -64,13 +65,16 @@ func (w *worker) playAll(ctx context.Context, h *holding, tasks []task) error {
 
 func (s *session) play(t task) error {
 	spec, err := s.worker.supplies.spec(s.ctx, t)
-	if err != nil {
-		return err
+	var problem solver.Problem
+	if err == nil {
+		spec.RunID = t.Run
+		problem, err = equip(s.ctx, s.worker.catalogue, s.worker.supplies, &spec)
 	}
-	spec.RunID = t.Run
-	problem, err := equip(s.ctx, s.worker.catalogue, s.worker.supplies, &spec)
 	if err != nil {
-		return err
+		// With the earlier games stored, the blame falls on this one.
+		s.sending.Lock()
+		defer s.sending.Unlock()
+		return cmp.Or(s.sendPlayed(), err)
 	}
 	ctx, cancel := s.holding.begin(s.ctx, t.Run)
 	defer cancel()

@@ -121,7 +121,7 @@ func (q *Queue) runHere(ctx context.Context, id string, spec solver.Spec) error 
 	spec.RunID = id
 	problem, err := equip(ctx, q.options.Catalogue, localSupplies{q}, &spec)
 	if err != nil {
-		q.abort(id, logs.End{Status: logs.Failed, Error: err.Error()})
+		q.abort(id, logs.End{Status: logs.Failed, Error: store.Cause(err)})
 		return nil
 	}
 	began := time.Now()

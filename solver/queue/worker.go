@@ -14,7 +14,6 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"towpath/logs/store"
 	"towpath/solver"
 )
 
@@ -30,6 +29,8 @@ type worker struct {
 	catalogue solver.Catalogue
 	supplies  supplies
 	slots     map[lane]int
+	// inProcess says that no request can be lost, so none needs a time limit.
+	inProcess bool
 
 	js        jetstream.JetStream
 	consumers map[lane]jetstream.Consumer
@@ -37,20 +38,8 @@ type worker struct {
 	gauge     gauge
 	// held has a *holding for each lease.
 	held sync.Map
-	// uploads counts those that are running, which tournament slots make way for.
-	uploads atomic.Int32
-}
-
-// holding is a job in a worker's hands.
-type holding struct {
-	lease   string
-	message jetstream.Msg
-	stop    context.CancelCauseFunc
-
-	mu        sync.Mutex
-	cancelled []string
-	running   string
-	cancel    context.CancelFunc
+	// searching and matching count the uploads that tournament slots make way for.
+	searching, matching atomic.Int32
 }
 
 // join introduces the worker to the dashboard.
@@ -124,7 +113,7 @@ func (w *worker) tell(ctx context.Context, r report, payload []byte) (reply answ
 	if err != nil {
 		return reply, err
 	}
-	if _, limited := ctx.Deadline(); !limited && w.id != localWorker {
+	if _, limited := ctx.Deadline(); !limited && !w.inProcess {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, longestWait)
 		defer cancel()
@@ -140,108 +129,5 @@ func (w *worker) tell(ctx context.Context, r report, payload []byte) (reply answ
 		return reply, errLeaseLost
 	default:
 		return reply, errors.New(reply.Error)
-	}
-}
-
-// fillSlot pulls one job whenever the slot is free.
-func (w *worker) fillSlot(ctx context.Context, l lane, n int) {
-	// The first slot never makes way, so that a long search cannot halt a tournament.
-	mustWait := func() bool {
-		return l == games && n > 0 && n+int(w.uploads.Load()) >= max(w.slots[games], runtime.GOMAXPROCS(0))
-	}
-	for ctx.Err() == nil {
-		if mustWait() {
-			pause(ctx, 50*time.Millisecond)
-			continue
-		}
-		pull, cancel := context.WithTimeout(ctx, 9*time.Second)
-		message, err := w.consumers[l].Next(jetstream.FetchContext(pull))
-		cancel()
-		switch {
-		case errors.Is(err, nats.ErrTimeout):
-		case err != nil:
-			pause(ctx, w.every/4)
-		case mustWait():
-			_ = message.Nak()
-		case l == games:
-			w.take(ctx, message)
-		default:
-			w.uploads.Add(1)
-			w.take(ctx, message)
-			w.uploads.Add(-1)
-		}
-	}
-}
-
-// take plays a job, and acknowledges it once all its logs are stored. A lost
-// acknowledgement costs only a claim that is refused.
-func (w *worker) take(ctx context.Context, message jetstream.Msg) {
-	jobCtx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	h := &holding{lease: store.NewID(), message: message, stop: stop}
-	defer w.held.Delete(h.lease)
-	for {
-		reply, err := w.tell(jobCtx, report{Lease: h.lease, Claim: string(message.Data())}, nil)
-		switch {
-		case err != nil:
-			w.giveBack(ctx, h, nil)
-			pause(jobCtx, w.every/4)
-			return
-		case reply.Busy:
-			_ = message.NakWithDelay(w.every)
-			return
-		case len(reply.Tasks) == 0:
-			_ = message.Ack()
-			return
-		}
-		w.held.Store(h.lease, h)
-		if err := w.playAll(jobCtx, h, reply.Tasks); err != nil {
-			if jobCtx.Err() != nil || errors.Is(err, errLeaseLost) {
-				err = nil
-			}
-			w.giveBack(ctx, h, err)
-			return
-		}
-	}
-}
-
-// giveBack frees a job for another try. A cause counts against it.
-func (w *worker) giveBack(ctx context.Context, h *holding, cause error) {
-	if ctx.Err() != nil && w.id == localWorker {
-		return // The dashboard is closing too.
-	}
-	var why release
-	if cause != nil {
-		why.Cause = store.Cause(cause)
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*w.every)
-	defer cancel()
-	_, _ = w.tell(ctx, report{Lease: h.lease, Release: &why}, nil) // Otherwise the lease runs out.
-	_ = h.message.Nak()
-}
-
-// begin returns the context of a run, which ends when the user cancels it.
-func (h *holding) begin(ctx context.Context, id string) (context.Context, context.CancelFunc) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	ctx, h.cancel = context.WithCancel(ctx)
-	if h.running = id; slices.Contains(h.cancelled, id) {
-		h.cancel()
-	}
-	return ctx, h.cancel
-}
-
-func (h *holding) cancelRuns(ids []string) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.cancelled = ids; slices.Contains(ids, h.running) {
-		h.cancel()
-	}
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
 	}
 }

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"towpath/solver/arena/roster"
+	"towpath/solver/input"
+	"towpath/solver/punter"
+	"towpath/solver/queue"
+)
+
+type workerCommand struct {
+	Join  string `help:"The dashboard's address." required:"" placeholder:"URL"`
+	Token string `help:"The dashboard's token." env:"TOWPATH_TOKEN" placeholder:"T"`
+	Slots *int   `help:"How many games to play at once (default, and at most: one for each core)." placeholder:"N"`
+	Name  string `help:"What the dashboard calls this worker (default: the host's name)."`
+	Cache string `help:"Where to keep the bots that are fetched (default: the user's cache folder)." placeholder:"DIR"`
+}
+
+func (workerCommand) Help() string {
+	return `The dashboard must have been started with --workers-listen or an external cluster.
+The worker runs the dashboard's bots with your rights, and goes on until it is
+stopped, joining again whenever the dashboard restarts.
+
+Example:
+  towpath worker --join http://192.168.1.20:8080 --token T`
+}
+
+func (cmd workerCommand) Run(c *console) error {
+	dashboard, err := dataFlags{Server: cmd.Join, Token: cmd.Token}.remote()
+	if err != nil || dashboard == nil {
+		return input.Errorf(0, "--join must be a dashboard's address, such as http://192.168.1.20:8080, not %q", cmd.Join)
+	}
+	options, err := cmd.options()
+	if err != nil {
+		return err
+	}
+	address, _ := url.Parse(dashboard.base) // It has been parsed once.
+	options.Host = address.Hostname()
+	options.Invite = func(ctx context.Context) (invitation queue.Invitation, err error) {
+		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+		defer cancel()
+		if err = dashboard.get(ctx, "/api/workers/join", &invitation); input.IsError(err) {
+			err = errors.Join(err, queue.ErrRefused)
+		}
+		return invitation, err
+	}
+
+	slog.SetDefault(slog.New(slog.NewTextHandler(c.stderr, nil)))
+	err = queue.Work(c.ctx, options)
+	if mendable, ok := errors.AsType[*input.Error](err); ok {
+		return mendable
+	}
+	return err
+}
+
+func (cmd workerCommand) options() (queue.WorkerOptions, error) {
+	options := queue.WorkerOptions{Name: cmd.Name, Slots: runtime.GOMAXPROCS(0), Catalogue: catalogue(punter.New(nil))}
+	if cmd.Slots != nil {
+		options.Slots = *cmd.Slots
+	}
+	if options.Slots < 1 {
+		return options, input.Errorf(0, "--slots must be at least 1, not %d", options.Slots)
+	}
+	if options.Name == "" {
+		options.Name, _ = os.Hostname() // The dashboard names a worker that has no name.
+	}
+	cache := cmd.Cache
+	if cache == "" {
+		shared, err := os.UserCacheDir()
+		if err != nil {
+			return options, input.Errorf(0, "name a folder for fetched bots with --cache, because %v", err)
+		}
+		cache = filepath.Join(shared, "towpath", "bots")
+	}
+	options.Snapshots = roster.OpenSnapshots(cache)
+	return options, nil
+}

@@ -1,0 +1,119 @@
+package queue
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"towpath/logs/store"
+	"towpath/solver"
+	"towpath/solver/punter"
+	"towpath/solver/punter/maps"
+)
+
+const benchBatch = 100
+
+// quickGame is two fast-greedy bots on 1,000 rivers.
+func quickGame(seed int) solver.Spec {
+	return must(punter.Match{
+		Map: maps.BuiltIn("old-town"), MapName: "old-town", Bots: []string{"fast-greedy", "fast-greedy"}, Seed: uint64(seed),
+	}.Spec())
+}
+
+func reportRate(b *testing.B) { b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "games/s") }
+
+// inBatches shares b.N games among so many callers.
+func inBatches(b *testing.B, callers int, play func(Batch)) {
+	var next atomic.Int64
+	var playing sync.WaitGroup
+	group := store.NewID()
+	b.ResetTimer()
+	for range callers {
+		playing.Go(func() {
+			for {
+				batch := Batch{Group: group}
+				for n := int(next.Add(benchBatch)) - benchBatch; n < b.N && len(batch.Games) < benchBatch; n++ {
+					batch.Games = append(batch.Games, Game{ID: store.DeriveID(group, n), Spec: quickGame(n)})
+				}
+				if len(batch.Games) == 0 {
+					return
+				}
+				play(batch)
+			}
+		})
+	}
+	playing.Wait()
+	b.StopTimer()
+	reportRate(b)
+}
+
+// BenchmarkGames sets the queue, with its logs and index, beside a loop that
+// plays the same games into plain files.
+func BenchmarkGames(b *testing.B) {
+	problem := punter.New(nil)
+	b.Run("bare", func(b *testing.B) {
+		dir, buffered := b.TempDir(), bufio.NewWriterSize(nil, 1<<16)
+		for n := range b.N {
+			file := must(os.Create(filepath.Join(dir, strconv.Itoa(n))))
+			buffered.Reset(file)
+			must(solver.Execute(b.Context(), problem, quickGame(n), buffered))
+			check(b, errors.Join(buffered.Flush(), file.Close()))
+		}
+		b.StopTimer()
+		reportRate(b)
+	})
+	for slots := 1; slots <= 2; slots++ {
+		b.Run(fmt.Sprintf("slots=%d", slots), func(b *testing.B) {
+			r := newRig(b, b.TempDir(), Options{Slots: slots, Catalogue: solver.Catalogue{problem}})
+			inBatches(b, 2*slots, func(batch Batch) { must(r.Play(b.Context(), batch)) })
+		})
+	}
+}
+
+// BenchmarkCoordinator has a worker on loopback answer every game at once with
+// the same real log. With -cpu 1 the time bounds the dashboard's cost for a game.
+func BenchmarkCoordinator(b *testing.B) {
+	var text bytes.Buffer
+	end := must(solver.Execute(b.Context(), punter.New(nil), quickGame(1), &text))
+	packed := store.Gzip(nil, text.Bytes())
+	r := newRig(b, b.TempDir(), Options{Listen: loopback, Patience: time.Hour})
+	w := puppet(b, r.Queue)
+	ctx, stop := context.WithCancel(b.Context())
+	var working sync.WaitGroup
+	for range 4 {
+		working.Go(func() {
+			for ctx.Err() == nil {
+				message, err := w.consumers[games].Next(jetstream.FetchContext(ctx))
+				if err != nil {
+					continue
+				}
+				lease := store.NewID()
+				tasks := must(w.tell(b.Context(), report{Lease: lease, Claim: string(message.Data())}, nil)).Tasks
+				for some := range slices.Chunk(tasks, mostPayload/len(packed)) {
+					results := report{Lease: lease}
+					for _, t := range some {
+						results.Played = append(results.Played, played{Run: t.Run, End: end, Steps: 1000, Size: len(packed)})
+					}
+					must(w.tell(b.Context(), results, bytes.Repeat(packed, len(some))))
+				}
+				must(0, message.Ack())
+			}
+		})
+	}
+	inBatches(b, 8, func(batch Batch) { must(r.Play(b.Context(), batch)) })
+	b.ReportMetric(float64(len(packed)), "B/log")
+	stop()
+	working.Wait()
+}
