@@ -29,6 +29,14 @@ func (l *Log) Of(eventType string) iter.Seq[Event] {
 	}
 }
 
+// Text writes the log out again, an event a line.
+func (l *Log) Text() (text []byte) {
+	for _, event := range l.Events {
+		text, _ = AppendLine(text, event.Seq, event.MS, event.Type, event.Data) // It was read as JSON.
+	}
+	return text
+}
+
 // Parse reads a log. Events may be spread over lines or separated by blank
 // ones. Only the last may be incomplete; any other damage is a *LineError.
 func Parse(text []byte) (*Log, error) {

@@ -14,6 +14,7 @@ type commandLine struct {
 	JSON    bool             `help:"Print results as JSON, one object a line."`
 	Version kong.VersionFlag `help:"Print the version."`
 
+	Serve serveCommand `cmd:"" default:"withargs" help:"Start the dashboard. A bare towpath does the same."`
 	puzzleCommands
 	gameCommands
 	recordCommands

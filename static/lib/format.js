@@ -1,0 +1,68 @@
+// Numbers and times in words.
+
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+/**
+ * Groups digits, and keeps three of a small fraction.
+ * @param {number | bigint} value
+ * @returns {string}
+ */
+export function number(value) {
+  const fraction = typeof value === "number" && !Number.isInteger(value) && Math.abs(value) < 100;
+  return (fraction ? precise : whole).format(value).replace("-", "−");
+}
+
+/**
+ * @param {number | bigint} value
+ * @returns {string}
+ */
+export function signed(value) {
+  return value > 0 ? `+${number(value)}` : number(value);
+}
+
+/**
+ * As in 1.2M, for axes.
+ * @param {number} value
+ * @returns {string}
+ */
+export function short(value) {
+  return compact.format(value).replace("-", "−");
+}
+
+/**
+ * @param {number} micros
+ * @returns {string}
+ */
+export function duration(micros) {
+  if (micros < 1e3) return `${whole.format(micros)} µs`;
+  if (micros < 1e6) return `${precise.format(micros / 1e3)} ms`;
+  return `${precise.format(micros / 1e6)} s`;
+}
+
+/**
+ * @param {number} count
+ * @returns {string}
+ */
+export function bytes(count) {
+  if (count < 1e3) return `${count} B`;
+  return count < 1e6 ? `${precise.format(count / 1e3)} kB` : `${precise.format(count / 1e6)} MB`;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ * @returns {string}
+ */
+export function plural(count, noun) {
+  return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * @param {string} text
+ * @returns {string}
+ */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,25 @@
+// Forms go to the API by script, so that a refusal leaves all that was typed or chosen in place.
+
+import { call, messageOf } from "./api.js";
+import { find } from "./dom.js";
+
+/**
+ * Posts a form's data and goes to the page that the answer names, or shows the refusal in the form.
+ * @param {HTMLFormElement} form
+ * @param {string} path
+ * @param {FormData} data
+ */
+export async function submit(form, path, data) {
+  if (form.ariaBusy === "true") return;
+  const refusal = find(form, "[data-refusal]", HTMLElement);
+  form.ariaBusy = "true";
+  refusal.hidden = true;
+  try {
+    location.assign((await call("POST", path, data)).next);
+  } catch (error) {
+    refusal.textContent = messageOf(error);
+    refusal.hidden = false;
+    refusal.scrollIntoView({ block: "nearest" });
+  }
+  form.ariaBusy = "false";
+}

@@ -1,0 +1,34 @@
+// Parts of a page, marked data-live, that are fetched again when runs change.
+
+import { send } from "./api.js";
+import { fill } from "./dom.js";
+import { keepConnected } from "./socket.js";
+
+/** What each region held when it last came from the server. @type {Map<string, string>} */
+const served = new Map();
+let latest = 0;
+
+/** Brings the live regions up to date with the page's address. */
+export async function refreshRegions() {
+  const regions = [...document.querySelectorAll("[data-live]")];
+  if (regions.length === 0) return;
+  const request = ++latest;
+  const text = await (await send("GET", location.href)).text();
+  if (request !== latest) return;
+  const page = new DOMParser().parseFromString(text, "text/html");
+  for (const region of regions) {
+    const fresh = page.getElementById(region.id);
+    if (!fresh || fresh.outerHTML === (served.get(region.id) ?? region.outerHTML)) continue;
+    served.set(region.id, fresh.outerHTML);
+    for (const name of ["hidden", "data-live"]) region.toggleAttribute(name, fresh.hasAttribute(name));
+    fill(region, [...fresh.childNodes]);
+  }
+}
+
+export function followRuns() {
+  if (!document.querySelector("[data-live]")) return;
+  // A failed refresh leaves the page as it was, and the next change tries again.
+  const refresh = () => document.hidden || refreshRegions().catch(() => {});
+  keepConnected({ path: () => "/changes/ws", message: refresh });
+  document.addEventListener("visibilitychange", refresh);
+}

@@ -1,0 +1,3 @@
+import { followRuns } from "../lib/regions.js";
+
+followRuns();

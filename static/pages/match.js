@@ -1,0 +1,57 @@
+// The match form: seats come and go, and each becomes one `bot` field.
+
+import { find } from "../lib/dom.js";
+import { submit } from "../lib/forms.js";
+import { seatInk } from "../lib/theme.js";
+
+const [FEWEST_SEATS, MOST_SEATS] = [2, 64];
+const form = find(document, "#match", HTMLFormElement);
+const seats = find(form, "#seats", HTMLElement);
+const add = find(form, "#add-seat", HTMLButtonElement);
+const map = find(form, "[name=map]", HTMLSelectElement);
+
+/** @param {Element} row */
+const playerOf = (row) => find(row, "select", HTMLSelectElement);
+
+function renumber() {
+  [...seats.children].forEach((row, seat) => {
+    row.className = seatInk(seat);
+    playerOf(row).ariaLabel = `Player in seat ${seat}`;
+    find(row, "button", HTMLButtonElement).disabled = seats.childElementCount <= FEWEST_SEATS;
+  });
+  add.disabled = seats.childElementCount >= MOST_SEATS;
+}
+
+add.onclick = () => {
+  const last = find(seats, "li:last-child", HTMLElement);
+  const row = seats.appendChild(/** @type {Element} */ (last.cloneNode(true)));
+  playerOf(row).value = playerOf(last).value;
+  renumber();
+};
+seats.onclick = ({ target }) => {
+  const row = target instanceof Element && target.closest("button")?.closest("li");
+  if (!row) return;
+  row.remove();
+  renumber();
+  add.focus();
+};
+// One bot's parameters mean nothing to another.
+seats.onchange = ({ target }) => {
+  if (target instanceof HTMLSelectElement && target.parentElement)
+    find(target.parentElement, "input", HTMLInputElement).value = "";
+};
+map.onchange = () => {
+  const address = new URL(location.href);
+  address.searchParams.set("map", map.value);
+  location.replace(address);
+};
+form.onsubmit = (event) => {
+  event.preventDefault();
+  const data = new FormData(form);
+  for (const row of seats.children) {
+    const parameters = find(row, "input", HTMLInputElement).value.trim();
+    data.append("bot", playerOf(row).value + (parameters && `:${parameters}`));
+  }
+  submit(form, form.action, data);
+};
+renumber();

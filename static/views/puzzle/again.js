@@ -1,0 +1,69 @@
+// Solving the same input again: with other parameters, or by every method at once.
+
+import { call, messageOf } from "../../lib/api.js";
+import { el, field, fill } from "../../lib/dom.js";
+
+/** @typedef {{name: string, label: string, hint?: string, choices?: string[]}} Field */
+
+/**
+ * Starts runs on this run's input and goes to them, or says in `refusal` why not.
+ * @param {import("../../player/player.js").Player} player
+ * @param {URLSearchParams} options
+ * @param {HTMLElement} refusal
+ */
+export async function runAgain(player, options, refusal) {
+  try {
+    location.assign((await call("POST", `/api/runs/${player.id}/again`, options)).next);
+  } catch (error) {
+    fill(refusal, el("p", { class: "notice bad", role: "alert" }, messageOf(error)));
+  }
+}
+
+/**
+ * @param {import("../../player/player.js").Player} player
+ * @returns {import("../../player/tabs.js").Tab}
+ */
+export function againTab(player) {
+  /** @type {{fields: Field[], methods: string[]}} */
+  const { fields = [], methods = [] } = player.offer;
+  const refusal = el("section");
+  const inputs = fields.map(({ name, label, hint, choices }) => {
+    const options = choices?.map((choice) => el("option", {}, choice));
+    const control = options ? el("select", { name }, options) : el("input", { name, placeholder: hint });
+    control.value = String(player.run.start?.params?.[name] ?? "");
+    return field(label, control);
+  });
+  const method = el(
+    "select",
+    { name: "method" },
+    methods.map((label) => el("option", {}, label)),
+  );
+
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const options = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+    if (event.submitter?.hasAttribute("data-all")) options.set("method", "all");
+    return runAgain(player, options, refusal);
+  };
+  const form = el(
+    "form",
+    { class: "stack", onsubmit },
+    el("div", { class: "fields" }, inputs),
+    el(
+      "div",
+      { class: "fields" },
+      field("Method", method),
+      field("Time limit", el("input", { name: "time-limit", placeholder: "60s" })),
+    ),
+    el(
+      "div",
+      { class: "row" },
+      el("button", { class: "button primary", "data-all": true }, "Compare all methods"),
+      el("button", { class: "button" }, "Solve by this method"),
+    ),
+    el("p", { class: "muted small" }, "A comparison gives each method 5 seconds, unless you set a limit."),
+    refusal,
+  );
+  return { name: "methods", label: "Methods", element: el("div", {}, form) };
+}

@@ -1,0 +1,86 @@
+// "Why is my answer wrong?": a plan of the user's own, typed or clicked together, for the server to judge.
+
+import { button, el } from "../../lib/dom.js";
+import { runAgain } from "./again.js";
+
+/**
+ * The text of the plan, which the board can add to.
+ * @typedef {object} Composer
+ * @property {HTMLTextAreaElement} text
+ * @property {string} help
+ * @property {HTMLElement} [controls]
+ */
+
+const DRAFT_KEY = "towpath-plan";
+
+/**
+ * @param {string} placeholder
+ * @returns {HTMLTextAreaElement}
+ */
+export function planText(placeholder) {
+  return el("textarea", {
+    class: "code",
+    name: "plan",
+    rows: 6,
+    required: true,
+    placeholder,
+    "aria-label": "Your plan",
+  });
+}
+
+/**
+ * Changes the plan from the board, as typing would.
+ * @param {HTMLTextAreaElement} text
+ * @param {string} value
+ */
+export function writePlan(text, value) {
+  text.value = value;
+  text.scrollTop = text.scrollHeight;
+  text.dispatchEvent(new Event("input"));
+}
+
+/**
+ * @param {import("../../player/player.js").Player} player
+ * @param {Composer} composer
+ * @returns {import("../../player/tabs.js").Tab & {draft: () => string}}
+ */
+export function planTab(player, { text, help, controls }) {
+  const refusal = el("section");
+  // The draft follows the user to the verdict, where they will want to mend it.
+  const key = `${DRAFT_KEY} ${JSON.stringify(player.run.start?.input).slice(0, 200)}`;
+  const drafts = [(player.member && sessionStorage.getItem(key)) || ""];
+  text.value = drafts[0];
+  text.addEventListener("input", () => {
+    if (drafts.at(-1) !== text.value) drafts.push(text.value);
+    sessionStorage.setItem(key, text.value);
+    player.cursor.redraw();
+  });
+  const undo = () => {
+    drafts.pop();
+    writePlan(text, drafts.at(-1) ?? "");
+  };
+
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const options = new URLSearchParams({ plan: text.value });
+    for (const { name } of player.offer.fields ?? []) options.set(name, String(player.run.start?.params?.[name] ?? ""));
+    return runAgain(player, options, refusal);
+  };
+  const form = el(
+    "form",
+    { class: "stack", onsubmit },
+    el("p", { class: "muted" }, help),
+    controls,
+    text,
+    el(
+      "div",
+      { class: "row" },
+      el("button", { class: "button primary" }, "Check my plan"),
+      button("button quiet", "Undo", undo),
+      button("button quiet", "Clear", () => writePlan(text, "")),
+    ),
+    refusal,
+  );
+  return { name: "check", label: "Check mine", element: el("div", {}, form), draft: () => text.value };
+}

@@ -1,0 +1,92 @@
+package web
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"towpath/logs"
+	"towpath/logs/store"
+	"towpath/solver"
+	"towpath/solver/input"
+	"towpath/web/internal/pages"
+)
+
+// comparisonLimit keeps the naive methods from holding up a comparison for a minute.
+const comparisonLimit = "5s"
+
+// runAgain starts runs on a stored run's input. With method=all there is one for each method.
+func (s *server) runAgain(c echo.Context) error {
+	run, log, err := s.parsedRun(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	problem, err := s.Problems.Named(run.Problem)
+	if err != nil {
+		return err
+	}
+	options := url.Values{}
+	for name, values := range formOptions(c).Options {
+		if strings.TrimSpace(values[0]) != "" {
+			options[name] = values
+		}
+	}
+	variants := []url.Values{options}
+	comparing := options.Get("method") == "all" && len(problem.Info().Methods) > 0
+	if comparing {
+		variants = nil
+		for _, method := range problem.Info().Methods {
+			base := merged(url.Values{"time-limit": {comparisonLimit}}, options)
+			variants = append(variants, merged(base, url.Values{"method": {method.Label}}))
+		}
+	}
+
+	var specs []solver.Spec
+	for _, variant := range variants {
+		prepared, err := s.prepare(problem, inputOf(log), variant)
+		if err != nil {
+			return err
+		}
+		specs = append(specs, prepared...)
+	}
+	set := store.NewID()
+	runs, err := s.Queue.Submit(specs, store.Origin{Set: set})
+	if err != nil {
+		return err
+	}
+	next := pages.RunPath(runs[0]) + "?play"
+	if comparing {
+		next = "/methods/" + set
+	}
+	return c.JSON(http.StatusCreated, created{Runs: s.describe(c, runs...), Next: next})
+}
+
+// parsedRun reads a run's log as far as it goes.
+func (s *server) parsedRun(id string) (store.Run, *logs.Log, error) {
+	run, err := s.Store.Get(id)
+	if err != nil {
+		return run, nil, err
+	}
+	text, err := s.Store.Log(id)
+	if err != nil {
+		return run, nil, err
+	}
+	if len(text) == 0 {
+		return run, nil, echo.NewHTTPError(http.StatusConflict, "the run has not started yet")
+	}
+	log, err := logs.Parse(text)
+	return run, log, err
+}
+
+// inputOf returns what a run was given: a puzzle's text, or a map's JSON.
+func inputOf(log *logs.Log) input.Document {
+	doc := input.Document{Name: log.Start.Subject + ".txt", Text: log.Start.Input}
+	var text string
+	if json.Unmarshal(log.Start.Input, &text) == nil {
+		doc.Text = []byte(text)
+	}
+	return doc
+}

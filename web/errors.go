@@ -1,0 +1,99 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"towpath/logs/store"
+	"towpath/solver/input"
+	"towpath/solver/punter"
+	"towpath/solver/queue"
+	"towpath/web/internal/pages"
+)
+
+type apiError struct {
+	Error string `json:"error"`
+}
+
+// explain gives the status and message for an error. What the user cannot mend is only logged.
+func explain(err error) (status int, message string) {
+	_, overLimit := errors.AsType[*http.MaxBytesError](err)
+	httpErr, isHTTP := errors.AsType[*echo.HTTPError](err)
+	switch {
+	case overLimit:
+		return http.StatusRequestEntityTooLarge, input.ErrTooLarge.Error()
+	case errors.Is(err, input.ErrTooLarge):
+		return http.StatusRequestEntityTooLarge, err.Error()
+	case errors.Is(err, echo.ErrNotFound), errors.Is(err, store.ErrNotFound):
+		return http.StatusNotFound, "there is nothing at this address; it may have been deleted"
+	case isHTTP:
+		return httpErr.Code, fmt.Sprint(httpErr.Message)
+	case input.IsError(err), errors.Is(err, store.ErrCursor), errors.Is(err, store.ErrTooManyComments):
+		return http.StatusBadRequest, err.Error()
+	case errors.Is(err, store.ErrSettled), errors.Is(err, queue.ErrNoWorkers), errors.Is(err, punter.ErrNotAttended):
+		return http.StatusConflict, err.Error()
+	case errors.Is(err, queue.ErrFull):
+		return http.StatusTooManyRequests, err.Error()
+	case errors.Is(err, syscall.ENOSPC):
+		return http.StatusInsufficientStorage, "the dashboard's disk is full"
+	case errors.Is(err, store.ErrClosed), errors.Is(err, queue.ErrClosed), errors.Is(err, context.Canceled):
+		return http.StatusServiceUnavailable, "the dashboard is shutting down"
+	}
+	return http.StatusInternalServerError, "something went wrong in the dashboard; its log says what"
+}
+
+func (s *server) showError(err error, c echo.Context) {
+	request := c.Request()
+	if c.Response().Committed {
+		return
+	}
+	status, message := explain(err)
+	if status >= http.StatusInternalServerError && request.Context().Err() == nil {
+		slog.Error("request failed", "route", c.Path(), "error", err)
+	}
+	if status == http.StatusUnauthorized {
+		c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
+	}
+	switch {
+	case strings.HasPrefix(request.URL.Path, "/api/") || !strings.Contains(request.Header.Get(echo.HeaderAccept), echo.MIMETextHTML):
+		err = c.JSON(status, apiError{message})
+	case status == http.StatusUnauthorized:
+		err = render(c, status, pages.SignIn(request.URL.RequestURI(), ""))
+	default:
+		frame := pages.Frame{Title: http.StatusText(status), Visitor: !s.isMember(c)}
+		err = render(c, status, pages.Problem(frame, message))
+	}
+	if err != nil {
+		slog.Debug("could not send an error", "error", err)
+	}
+}
+
+// logRequests logs the route and not the address, whose run id is a secret.
+func logRequests(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		began := time.Now()
+		if err := next(c); err != nil {
+			c.Error(err)
+		}
+		level := slog.LevelInfo
+		if method := c.Request().Method; method == http.MethodGet || method == http.MethodHead || c.Path() == "/api/recognise" {
+			level = slog.LevelDebug
+		}
+		slog.Log(c.Request().Context(), level, "request", "method", c.Request().Method, "route", c.Path(),
+			"status", c.Response().Status, "took", time.Since(began).Round(time.Microsecond))
+		return nil
+	}
+}
+
+func logPanic(c echo.Context, err error, stack []byte) error {
+	slog.Error("request panicked", "route", c.Path(), "error", err, "stack", string(stack))
+	return err
+}

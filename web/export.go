@@ -1,0 +1,70 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"towpath/logs"
+	"towpath/logs/store"
+	"towpath/solver/input"
+	"towpath/web/internal/assets"
+	"towpath/web/internal/pages"
+)
+
+// ExportHTML writes one file that replays the log with no server or network.
+func ExportHTML(dst io.Writer, log *logs.Log) error {
+	run := store.Run{Problem: log.Start.Problem, Name: log.Start.Title, Subject: log.Start.Subject, State: logs.Interrupted}
+	if log.End != nil {
+		run.State = log.End.Status
+	}
+	return exportHTML(dst, run, log.Text(), log.End != nil)
+}
+
+func exportHTML(dst io.Writer, run store.Run, text []byte, ended bool) error {
+	view := viewModule(run.Problem)
+	if !assets.Has(view) {
+		return input.Errorf(0, "this Towpath cannot draw the problem %s", input.Quote(run.Problem))
+	}
+	if !ended {
+		// Nothing more will arrive in a file, so the player must not wait for it.
+		end := logs.End{Status: logs.Interrupted, Error: "the log ends here"}
+		var err error
+		if text, err = logs.AppendLine(bytes.Clone(text), bytes.Count(text, []byte("\n")), 0, logs.TypeEnd, end); err != nil {
+			return err
+		}
+	}
+	page := pages.ExportData{
+		Player:    pages.RunData{Run: store.Run{Problem: run.Problem, Name: run.Name, Subject: run.Subject, State: run.State}, View: assets.BundledName(view)},
+		Log:       string(text),
+		Style:     assets.InlineStyle(append(pages.BaseStyles, pages.PlayerStyles...)...),
+		ImportMap: assets.InlineModules(playerModule, view),
+		Entry:     assets.BundledName(playerModule),
+	}
+	return pages.Export(page).Render(context.Background(), dst)
+}
+
+func (s *server) runExport(c echo.Context) error {
+	run, err := s.Store.Get(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	file, err := through(c.Request().Context(), s.drawing, func() ([]byte, error) {
+		text, err := s.Store.Log(run.ID)
+		if err != nil {
+			return nil, err
+		}
+		var file bytes.Buffer
+		_, lastType, _ := logs.Head(text[bytes.LastIndexByte(bytes.TrimSpace(text), '\n')+1:])
+		err = exportHTML(&file, run, text, lastType == logs.TypeEnd)
+		return file.Bytes(), err
+	})
+	if err != nil {
+		return err
+	}
+	offerDownload(c, run, ".html")
+	return c.HTMLBlob(http.StatusOK, file)
+}

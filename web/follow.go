@@ -1,0 +1,130 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"mime"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/labstack/echo/v4"
+
+	"towpath/logs"
+	"towpath/logs/store"
+	"towpath/solver/input"
+)
+
+// messageBytes is the size past which a message ends at the next line, as many clients refuse a megabyte.
+const messageBytes = 128 << 10
+
+const mimeJSONLines = "application/x-ndjson; charset=utf-8"
+
+// followRun streams a log over a websocket, from ?after= to its end.
+func (s *server) followRun(c echo.Context) error {
+	run, err := s.Store.Get(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	after := -1
+	if text := c.QueryParam("after"); text != "" {
+		if after, err = strconv.Atoi(text); err != nil || after < -1 {
+			return input.Errorf(0, "after must be an event's seq, not %s", input.Quote(text))
+		}
+	}
+	types := wantedTypes(c)
+	return s.sockets.serve(c, func(ctx context.Context, send sender) error {
+		for batch, err := range s.Store.Follow(ctx, run.ID, after) {
+			for len(batch) > 0 && err == nil {
+				var lines []byte
+				lines, batch = cutLines(batch, messageBytes)
+				if lines = keepTypes(lines, types); len(lines) > 0 {
+					err = send(lines)
+				}
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return ctx.Err()
+	})
+}
+
+// runLog sends a log as far as it goes.
+func (s *server) runLog(c echo.Context) error {
+	run, err := s.Store.Get(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	text, err := s.Store.Log(run.ID)
+	if err != nil {
+		return err
+	}
+	if c.QueryParams().Has("download") {
+		offerDownload(c, run, ".jsonl")
+	}
+	return c.Blob(http.StatusOK, mimeJSONLines, keepTypes(text, wantedTypes(c)))
+}
+
+// followChanges tells a page, with an empty message, that its lists of runs may be stale.
+func (s *server) followChanges(c echo.Context) error {
+	return s.sockets.serve(c, func(ctx context.Context, send sender) error {
+		return sendOnChange(ctx, send, time.Second, s.Store.RunsChanged, func() ([]byte, error) { return nil, nil })
+	})
+}
+
+// wantedTypes is nil when every type is wanted.
+func wantedTypes(c echo.Context) []string {
+	if list := c.QueryParam("types"); list != "" {
+		return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+	}
+	return nil
+}
+
+// keepTypes returns the lines of those types, without copying when all are kept.
+func keepTypes(lines []byte, types []string) []byte {
+	if types == nil {
+		return lines
+	}
+	kept, whole := lines[:0:0], true
+	for line := range bytes.Lines(lines) {
+		_, eventType, _ := logs.Head(line)
+		switch {
+		case !slices.Contains(types, eventType):
+			whole = false
+		case whole:
+			// The capacity stops a later append from writing into the shared lines.
+			kept = lines[: len(kept)+len(line) : len(kept)+len(line)]
+		default:
+			kept = append(kept, line...)
+		}
+	}
+	return kept
+}
+
+// cutLines splits text after the line that reaches the size.
+func cutLines(text []byte, size int) (head, rest []byte) {
+	if len(text) > size {
+		if end := bytes.IndexByte(text[size:], '\n'); end >= 0 {
+			return text[:size+end+1], text[size+end+1:]
+		}
+	}
+	return text, nil
+}
+
+// offerDownload names the answer after the run, in characters that every file system takes.
+func offerDownload(c echo.Context, run store.Run, ending string) {
+	words := strings.FieldsFunc(run.Name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	name := []rune(strings.ToLower(strings.Join(words, "-")))
+	if len(name) == 0 {
+		name = []rune("run")
+	}
+	attach(c, string(name[:min(len(name), 60)])+ending)
+}
+
+func attach(c echo.Context, fileName string) {
+	c.Response().Header().Set(echo.HeaderContentDisposition, mime.FormatMediaType("attachment", map[string]string{"filename": fileName}))
+}

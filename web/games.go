@@ -1,0 +1,171 @@
+package web
+
+import (
+	"bytes"
+	"math"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"towpath/logs"
+	"towpath/logs/store"
+	"towpath/solver"
+	"towpath/solver/input"
+	"towpath/solver/punter"
+	"towpath/solver/punter/formats"
+	"towpath/web/internal/assets"
+	"towpath/web/internal/pages"
+)
+
+// gameRun returns a run that must be a game of Lambda Punter.
+func (s *server) gameRun(id string) (store.Run, error) {
+	run, err := s.Store.Get(id)
+	if err == nil && run.Problem != s.Punter.Info().Name {
+		err = input.Errorf(0, "this run is not a game of Lambda Punter")
+	}
+	return run, err
+}
+
+// question is a request about one step of a game, to a bot or of one.
+type question struct {
+	run     store.Run
+	log     *logs.Log
+	step    int
+	request solver.Request
+}
+
+func (s *server) readQuestion(c echo.Context) (q question, err error) {
+	if _, err = s.gameRun(c.Param("id")); err != nil {
+		return q, err
+	}
+	if q.run, q.log, err = s.parsedRun(c.Param("id")); err != nil {
+		return q, err
+	}
+	q.request = formOptions(c)
+	if q.step, err = q.request.Int("step", 0, 0, math.MaxInt32); err != nil {
+		return q, err
+	}
+	q.request.Programs, err = s.Roster.Programs()
+	return q, err
+}
+
+// askBot says what a bot would play at a step.
+func (s *server) askBot(c echo.Context) error {
+	q, err := s.readQuestion(c)
+	if err != nil {
+		return err
+	}
+	advice, err := through(c.Request().Context(), s.heavy, func() (punter.Advice, error) {
+		return punter.Ask(c.Request().Context(), q.log, q.step, q.request.Option("bot"), q.request.Programs)
+	})
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, advice)
+}
+
+// exportPrompt sends the offline-mode input for a turn. It is a POST because it may run a program.
+func (s *server) exportPrompt(c echo.Context) error {
+	q, err := s.readQuestion(c)
+	if err != nil {
+		return err
+	}
+	framed, err := q.request.Bool("framed")
+	if err != nil {
+		return err
+	}
+	type prompt struct {
+		Text    string `json:"text"`
+		Warning string `json:"warning,omitempty"`
+	}
+	answer, err := through(c.Request().Context(), s.heavy, func() (prompt, error) {
+		text, warning, err := punter.Prompt(c.Request().Context(), q.log, q.step, q.request.Option("bot"), q.request.Programs, framed)
+		return prompt{string(text), warning}, err
+	})
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, answer)
+}
+
+// forkGame plays on from a step, as a new run.
+func (s *server) forkGame(c echo.Context) error {
+	q, err := s.readQuestion(c)
+	if err != nil {
+		return err
+	}
+	q.request.Options.Set("step", strconv.Itoa(q.step))
+	spec, err := punter.Fork(q.log, q.request)
+	if err != nil {
+		return err
+	}
+	runs, err := s.Queue.Submit([]solver.Spec{spec}, store.Origin{Parent: q.run.ID, ParentStep: q.step})
+	if err != nil {
+		return err
+	}
+	next := pages.RunPath(runs[0])
+	if !spec.Attended {
+		next += "?play&step=" + strconv.Itoa(q.step)
+	}
+	return c.JSON(http.StatusCreated, created{Runs: s.describe(c, runs...), Next: next})
+}
+
+func (s *server) exportPuntTV(c echo.Context) error {
+	q, err := s.readQuestion(c)
+	if err != nil {
+		return err
+	}
+	var text bytes.Buffer
+	if err := formats.ExportPuntTV(&text, q.log); err != nil {
+		return err
+	}
+	offerDownload(c, q.run, ".json")
+	return c.JSONBlob(http.StatusOK, text.Bytes())
+}
+
+// getTable says who is at a game that waits for people or connections. It is empty for any other run.
+func (s *server) getTable(c echo.Context) error {
+	run, err := s.gameRun(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	table, err := s.Punter.Table(run.ID)
+	if err != nil {
+		table = punter.Table{Seats: []punter.TableSeat{}, Awaited: -1}
+	}
+	table.Address = s.reachable(c, table.Address)
+	return c.JSON(http.StatusOK, table)
+}
+
+// playMove hands in a person's move: a river, or a pass without one.
+func (s *server) playMove(c echo.Context) error {
+	turn, err := formInt(c, "turn", 0, 0, math.MaxInt32)
+	if err != nil {
+		return err
+	}
+	river, err := formInt(c, "river", punter.NoRiver, 0, math.MaxInt32)
+	if err != nil {
+		return err
+	}
+	if err := s.Punter.Move(c.Param("id"), turn, int32(river)); err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
+// comparePage sets two games side by side. Its address holds both links, so it needs no token.
+func (s *server) comparePage(c echo.Context) error {
+	left, err := s.gameRun(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	right, err := s.gameRun(c.Param("other"))
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, pages.Compare(pages.CompareData{
+		Runs: [2]store.Run{left, right}, Member: s.isMember(c),
+		Address: s.address(c, c.Request().URL.Path), Modules: assets.Imports("pages/compare.js"),
+	}))
+}

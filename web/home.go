@@ -1,0 +1,74 @@
+package web
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"towpath/logs/store"
+	"towpath/solver"
+	"towpath/solver/input"
+	"towpath/solver/punter/maps"
+	"towpath/web/internal/pages"
+)
+
+func (s *server) homePage(c echo.Context) error {
+	const mostLive, mostRecent = 5, 10
+	live, err := s.Store.List(store.Filter{State: store.Running, Limit: mostLive})
+	if err != nil {
+		return err
+	}
+	recent, err := s.Store.List(store.Filter{Ungrouped: true, Limit: mostRecent + mostLive})
+	if err == nil && len(recent.Runs) == 0 {
+		recent, err = s.Store.List(store.Filter{Limit: mostRecent})
+	}
+	if err != nil {
+		return err
+	}
+	home := pages.HomeData{Live: live.Runs}
+	home.Recent = slices.DeleteFunc(recent.Runs, func(run store.Run) bool { return run.State == store.Running })
+	home.Recent = home.Recent[:min(len(home.Recent), mostRecent)]
+	for _, problem := range s.Problems {
+		home.Problems = append(home.Problems, problem.Info())
+	}
+	return render(c, http.StatusOK, pages.Home(home))
+}
+
+// recognise says what pasted text is, so that the form can offer the right options.
+func (s *server) recognise(c echo.Context) error {
+	type recognition struct {
+		Problem string `json:"problem,omitempty"`
+		Label   string `json:"label"`
+		Action  string `json:"action"`
+	}
+	doc, err := input.Text("", []byte(c.FormValue("text")))
+	answer := recognition{}
+	switch {
+	case err != nil:
+	case s.Problems.IsRecord(doc):
+		answer = recognition{Label: "a recorded run", Action: "Replay"}
+	case maps.Recognises(doc):
+		answer = recognition{Label: "a Lambda Punter map", Action: "Set up a match"}
+	default:
+		if problem, err := s.Problems.Recognise(doc); err == nil {
+			answer = recognition{Problem: problem.Info().Name, Label: problem.Info().Accepts, Action: "Solve"}
+		}
+	}
+	return c.JSON(http.StatusOK, answer)
+}
+
+// example returns the request that a built-in example stands for.
+func (s *server) example(problemName, name string) (solver.Problem, solver.Request, error) {
+	problem, err := s.Problems.Named(problemName)
+	if err != nil {
+		return nil, solver.Request{}, err
+	}
+	for _, example := range problem.Info().Examples {
+		if example.Name == name {
+			doc := input.Document{Name: example.Name + ".txt", Text: example.Text()}
+			return problem, solver.Request{Doc: doc, Options: merged(nil, example.Options)}, nil
+		}
+	}
+	return nil, solver.Request{}, input.Errorf(0, "there is no example called %s", input.Quote(name))
+}

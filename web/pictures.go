@@ -1,0 +1,152 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log/slog"
+	"math"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"towpath/logs"
+	"towpath/logs/store"
+	"towpath/solver"
+	"towpath/web/internal/picture"
+)
+
+// livePictureAge is how long the picture of a live run is used, so that a link cannot keep the server drawing.
+const livePictureAge = 3 * time.Second
+
+func thumbnailStyle(c echo.Context) picture.Style {
+	style := picture.Style{Width: 480, Height: 300, Dark: c.QueryParam("theme") == "dark"}
+	if c.QueryParams().Has("large") {
+		style.Width, style.Height = 1120, 700
+	}
+	return style
+}
+
+func (s *server) runThumbnail(c echo.Context) error { return s.runPicture(c, thumbnailStyle(c)) }
+
+// runPreview is the picture that a chat shows for the run's link.
+func (s *server) runPreview(c echo.Context) error {
+	return s.runPicture(c, picture.Style{Width: 1200, Height: 630, Dark: true})
+}
+
+func (s *server) runPicture(c echo.Context, style picture.Style) error {
+	run, err := s.Store.Get(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	path, err := s.Store.CachePath(run.ID, fmt.Sprintf("picture-%d-dark-%t-ended-%t.png", style.Width, style.Dark, run.Ended()))
+	if err != nil {
+		return err
+	}
+	cached := func() ([]byte, error) {
+		if info, err := os.Stat(path); err == nil && !run.Ended() && time.Since(info.ModTime()) > livePictureAge {
+			return nil, os.ErrNotExist
+		}
+		return os.ReadFile(path)
+	}
+	png, err := cached()
+	if err != nil {
+		png, err = through(c.Request().Context(), s.drawing, func() ([]byte, error) {
+			if png, err := cached(); err == nil {
+				return png, nil
+			}
+			png := picture.PNG(s.sketchRun(run), style)
+			keepInCache(path, png)
+			return png, nil
+		})
+	}
+	if err != nil {
+		return err
+	}
+	if run.Ended() {
+		c.Response().Header().Set(echo.HeaderCacheControl, "private, max-age=86400")
+	}
+	return c.Blob(http.StatusOK, "image/png", png)
+}
+
+// sketchRun is blank for a run that has nothing to show, such as a queued one.
+func (s *server) sketchRun(run store.Run) solver.Sketch {
+	problem, err := s.Problems.Named(run.Problem)
+	if err != nil {
+		return solver.Sketch{}
+	}
+	_, log, err := s.parsedRun(run.ID)
+	if err != nil {
+		return solver.Sketch{}
+	}
+	sketch, _ := problem.Sketch(log, math.MaxInt32)
+	return sketch
+}
+
+func keepInCache(path string, content []byte) {
+	if err := store.WriteBytes(path, content); err != nil {
+		slog.Warn("could not write to the cache", "error", err)
+	}
+}
+
+// fixedPicture serves a picture that is drawn once for each key.
+func (s *server) fixedPicture(c echo.Context, key string, draw func(ctx context.Context) (solver.Sketch, error)) error {
+	style := thumbnailStyle(c)
+	key = fmt.Sprint(key, style)
+	png, known := s.pictures.Load(key)
+	if !known {
+		var err error
+		png, err = through(c.Request().Context(), s.drawing, func() ([]byte, error) {
+			sketch, err := draw(c.Request().Context())
+			if err != nil {
+				return nil, err
+			}
+			return picture.PNG(sketch, style), c.Request().Context().Err()
+		})
+		if err != nil {
+			return err
+		}
+		s.pictures.Store(key, png)
+	}
+	c.Response().Header().Set(echo.HeaderCacheControl, "private, max-age=600")
+	return c.Blob(http.StatusOK, "image/png", png.([]byte))
+}
+
+func (s *server) exampleThumbnail(c echo.Context) error {
+	problem, request, err := s.example(c.Param("problem"), c.Param("name"))
+	if err != nil {
+		return err
+	}
+	return s.fixedPicture(c, c.Request().URL.Path, func(ctx context.Context) (solver.Sketch, error) {
+		return sketchOf(ctx, problem, request)
+	})
+}
+
+// sketchOf plays a request out of sight and draws it part of the way through.
+// A quick bot stands in for those that think, as the page is waiting.
+func sketchOf(ctx context.Context, problem solver.Problem, request solver.Request) (solver.Sketch, error) {
+	seats := make([]string, len(request.Options["bot"]))
+	for seat := range seats {
+		seats[seat] = "fast-greedy"
+	}
+	request.Options = merged(request.Options, map[string][]string{"bot": seats, "seed": {"1"}, "notes": {"false"}})
+	specs, err := problem.Prepare(request)
+	if err != nil {
+		return solver.Sketch{}, err
+	}
+	var text bytes.Buffer
+	if _, err := solver.Execute(ctx, problem, specs[len(specs)-1], &text); err != nil {
+		return solver.Sketch{}, err
+	}
+	log, err := logs.Parse(text.Bytes())
+	if err != nil {
+		return solver.Sketch{}, err
+	}
+	steps := 0
+	for range log.Of(logs.TypeStep) {
+		steps++
+	}
+	return problem.Sketch(log, steps*3/5)
+}

@@ -1,0 +1,92 @@
+package web
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"towpath/logs/store"
+	"towpath/solver"
+	"towpath/web/internal/assets"
+	"towpath/web/internal/pages"
+)
+
+// offer is what a view's forms can choose from.
+type offer struct {
+	Fields  []offeredField `json:"fields,omitempty"`
+	Methods []string       `json:"methods,omitempty"`
+	Bots    []string       `json:"bots,omitempty"`
+}
+
+type offeredField struct {
+	Name    string   `json:"name"`
+	Label   string   `json:"label"`
+	Hint    string   `json:"hint,omitempty"`
+	Choices []string `json:"choices,omitempty"`
+}
+
+func (s *server) runPage(c echo.Context) error {
+	run, err := s.Store.Get(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	problem, err := s.Problems.Named(run.Problem)
+	if err != nil {
+		return err
+	}
+	view := viewModule(run.Problem)
+	page := pages.RunData{
+		Run: run, Member: s.isMember(c), Address: s.address(c, pages.RunPath(run)),
+		View: "/static/" + view, Modules: assets.Imports(playerModule, view),
+	}
+	if page.Member {
+		if page.Offer, err = s.offerFor(problem); err != nil {
+			return err
+		}
+		if page.Siblings, err = s.siblings(run); err != nil {
+			return err
+		}
+		if parent, err := s.Store.Get(run.Parent); err == nil {
+			page.Parent = &parent
+		}
+	}
+	return render(c, http.StatusOK, pages.Run(page))
+}
+
+const playerModule = "pages/run.js"
+
+func viewModule(problem string) string { return "views/" + problem + ".js" }
+
+func (s *server) offerFor(problem solver.Problem) (string, error) {
+	var choices offer
+	info := problem.Info()
+	for _, field := range info.Fields {
+		choices.Fields = append(choices.Fields, offeredField(field))
+	}
+	for _, method := range info.Methods {
+		choices.Methods = append(choices.Methods, method.Label)
+	}
+	if info.Name == s.Punter.Info().Name {
+		var err error
+		if choices.Bots, err = s.botNames(); err != nil {
+			return "", err
+		}
+	}
+	encoded, err := json.Marshal(choices)
+	return string(encoded), err
+}
+
+// siblings returns the runs that were started together with this one, itself included, if they are few.
+func (s *server) siblings(run store.Run) ([]store.Run, error) {
+	const most = 2
+	if run.Set == "" {
+		return nil, nil
+	}
+	page, err := s.Store.List(store.Filter{Set: run.Set, Oldest: true, Limit: most + 1})
+	if len(page.Runs) < 2 || len(page.Runs) > most || slices.ContainsFunc(page.Runs, func(other store.Run) bool { return other.Problem != run.Problem }) {
+		return nil, err
+	}
+	return page.Runs, err
+}

@@ -1,0 +1,178 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+	"github.com/labstack/echo/v4"
+
+	"towpath/logs/store"
+)
+
+const (
+	maxSockets = 4096
+	// A viewer that takes longer over one message is dropped, and resumes when it can.
+	writeTimeout = 30 * time.Second
+	// Pings keep proxies from closing a quiet socket, and find the dead ones.
+	pingEvery = 25 * time.Second
+	// A compressor holds about a megabyte, so few run at once, and only for long messages.
+	maxCompressors = 16
+	compressFrom   = 8 << 10
+
+	closeRestarted = 4000
+	closeGone      = 4004
+)
+
+// socketPool upgrades requests, and bounds what their sockets may hold.
+type socketPool struct {
+	upgrader    websocket.Upgrader
+	base        *url.URL
+	open        gate
+	compressors gate
+}
+
+func newSocketPool(base *url.URL) *socketPool {
+	pool := &socketPool{base: base, open: newGate(maxSockets), compressors: newGate(maxCompressors)}
+	pool.upgrader = websocket.Upgrader{
+		ReadBufferSize: 256, WriteBufferSize: 16 << 10, WriteBufferPool: &sync.Pool{},
+		EnableCompression: true, CheckOrigin: pool.sameOrigin,
+	}
+	return pool
+}
+
+func (p *socketPool) sameOrigin(request *http.Request) bool {
+	header := request.Header.Get(echo.HeaderOrigin)
+	from, err := url.Parse(header)
+	return header == "" || err == nil && strings.EqualFold(from.Host, request.Host) || p.base != nil && strings.EqualFold(header, origin(p.base))
+}
+
+// sender writes one text message.
+type sender func(message []byte) error
+
+// serve upgrades the request and runs stream, the socket's only writer. Its
+// context ends when the viewer leaves, and its error chooses the close code.
+func (p *socketPool) serve(c echo.Context, stream func(ctx context.Context, send sender) error) error {
+	if !c.IsWebSocket() {
+		return echo.NewHTTPError(http.StatusBadRequest, "this address is a websocket")
+	}
+	select {
+	case p.open <- struct{}{}:
+		defer func() { <-p.open }()
+	default:
+		return echo.NewHTTPError(http.StatusServiceUnavailable, fmt.Sprintf("the limit of %d open sockets has been reached", maxSockets))
+	}
+	conn, err := p.upgrader.Upgrade(c.Response(), c.Request(), nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = conn.Close() }()
+
+	ctx, leave := context.WithCancel(c.Request().Context())
+	defer leave()
+	go func() {
+		defer leave()
+		drain(conn)
+	}()
+	go ping(ctx, conn)
+
+	// On loopback, compressing only costs time.
+	distant := !isLoopback(hostName(c.Request().Host))
+	err = stream(ctx, func(message []byte) error { return p.write(conn, message, distant) })
+
+	const farewell = 5 * time.Second
+	_ = conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(closeCode(err), ""), time.Now().Add(farewell))
+	// Closing before the viewer has answered could throw away what it has yet to read.
+	select {
+	case <-ctx.Done():
+	case <-time.After(farewell):
+	}
+	return nil
+}
+
+func (p *socketPool) write(conn *websocket.Conn, message []byte, distant bool) error {
+	conn.EnableWriteCompression(false)
+	if distant && len(message) >= compressFrom {
+		select {
+		case p.compressors <- struct{}{}:
+			defer func() { <-p.compressors }()
+			conn.EnableWriteCompression(true)
+		default:
+		}
+	}
+	if err := conn.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
+		return err
+	}
+	return conn.WriteMessage(websocket.TextMessage, message)
+}
+
+// drain reads until the viewer leaves. Viewers have nothing to say, but control frames need a reader.
+func drain(conn *websocket.Conn) {
+	conn.SetReadLimit(1 << 10)
+	for {
+		if _, _, err := conn.NextReader(); err != nil {
+			return
+		}
+	}
+}
+
+func ping(ctx context.Context, conn *websocket.Conn) {
+	ticker := time.NewTicker(pingEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			if conn.WriteControl(websocket.PingMessage, nil, time.Now().Add(writeTimeout)) != nil {
+				_ = conn.Close()
+				return
+			}
+		}
+	}
+}
+
+func closeCode(err error) int {
+	switch {
+	case err == nil:
+		return websocket.CloseNormalClosure
+	case errors.Is(err, store.ErrRestarted):
+		return closeRestarted
+	case errors.Is(err, store.ErrNotFound):
+		return closeGone
+	}
+	slog.Debug("socket closed", "cause", err)
+	return websocket.CloseGoingAway
+}
+
+// sendOnChange sends what read returns, now and after each change, no more often than pause allows.
+func sendOnChange(ctx context.Context, send sender, pause time.Duration, changes func() <-chan struct{}, read func() ([]byte, error)) error {
+	for {
+		changed := changes()
+		message, err := read()
+		if err == nil {
+			err = send(message)
+		}
+		if err != nil {
+			return err
+		}
+		rested := time.After(pause)
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		select {
+		case <-rested:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}

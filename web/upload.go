@@ -1,0 +1,96 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"towpath/solver/input"
+)
+
+const (
+	// formOverhead is room for a form's fields and boundaries beside its files.
+	formOverhead = 4 << 20
+	longestField = 1 << 20
+	mostFields   = 1000
+)
+
+// upload is what a request to start runs holds.
+type upload struct {
+	docs    []input.Document
+	options url.Values
+	// companions are the documents that are not recorded runs, among which a game may find its map.
+	companions []input.Document
+}
+
+// readUpload reads a multipart form as it arrives, or takes a plain body as the one file.
+func readUpload(c echo.Context) (upload, error) {
+	request := c.Request()
+	if request.ContentLength > input.MaxBytes+formOverhead {
+		return upload{}, input.ErrTooLarge
+	}
+	request.Body = http.MaxBytesReader(c.Response(), request.Body, input.MaxBytes+formOverhead)
+	options := request.URL.Query()
+	var batch input.Batch
+
+	parts, err := request.MultipartReader()
+	if errors.Is(err, http.ErrNotMultipart) {
+		err = batch.Add("", request.Body)
+		return upload{docs: batch.Docs, options: options}, err
+	}
+	for fields := 0; err == nil; {
+		var part *multipart.Part
+		if part, err = parts.NextPart(); err != nil {
+			break
+		}
+		if part.FormName() == "file" {
+			err = addFile(&batch, part)
+		} else if fields++; fields > mostFields {
+			err = input.Errorf(0, "the form has more than %d fields", mostFields)
+		} else {
+			err = addField(options, part)
+		}
+	}
+	_, overLimit := errors.AsType[*http.MaxBytesError](err)
+	switch {
+	case err == io.EOF: //nolint:errorlint // A wrapped EOF is a form that was cut off.
+		return upload{docs: batch.Docs, options: options}, nil
+	case overLimit || input.IsError(err):
+		return upload{}, err
+	}
+	return upload{}, input.Errorf(0, "the upload is damaged or incomplete: %v", err)
+}
+
+func addFile(batch *input.Batch, part *multipart.Part) error {
+	err := batch.Add(part.FileName(), part)
+	if len(batch.Docs) > 0 {
+		return inFile(part.FileName(), err)
+	}
+	return err
+}
+
+func addField(options url.Values, part *multipart.Part) error {
+	value, err := io.ReadAll(io.LimitReader(part, longestField+1))
+	if len(value) > longestField {
+		return input.Errorf(0, "the field %s is longer than 1 MB; send an input as the field \"file\"", input.Quote(part.FormName()))
+	}
+	// A field left blank in a form means the default.
+	if strings.TrimSpace(string(value)) != "" {
+		options.Add(part.FormName(), string(value))
+	}
+	return err
+}
+
+// inFile says which of several files an error is about.
+func inFile(name string, err error) error {
+	if err == nil || name == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", input.Quote(name), err)
+}
