@@ -38,7 +38,7 @@ func explain(err error) (status int, message string) {
 		return httpErr.Code, fmt.Sprint(httpErr.Message)
 	case input.IsError(err), errors.Is(err, store.ErrCursor), errors.Is(err, store.ErrTooManyComments):
 		return http.StatusBadRequest, err.Error()
-	case errors.Is(err, store.ErrSettled), errors.Is(err, queue.ErrNoWorkers), errors.Is(err, punter.ErrNotAttended):
+	case errors.Is(err, queue.ErrNoWorkers), errors.Is(err, punter.ErrNotAttended):
 		return http.StatusConflict, err.Error()
 	case errors.Is(err, queue.ErrFull):
 		return http.StatusTooManyRequests, err.Error()

@@ -13,6 +13,7 @@ import (
 
 	"towpath/logs/store"
 	"towpath/solver"
+	"towpath/solver/arena"
 	"towpath/solver/arena/roster"
 	"towpath/solver/punter"
 	"towpath/solver/queue"
@@ -27,6 +28,7 @@ type Config struct {
 	// Punter is the game among the problems, which has pages of its own.
 	Punter punter.Problem
 	Roster *roster.Roster
+	Arena  *arena.Arena
 
 	// Token, unless empty, is needed for everything but reading a run by its link.
 	Token string

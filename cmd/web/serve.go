@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"towpath/logs/store"
-	"towpath/solver/arena/roster"
+	"towpath/solver/arena"
 	"towpath/solver/input"
 	"towpath/solver/punter"
 	"towpath/solver/queue"
@@ -23,6 +23,7 @@ type serveCommand struct {
 	Data   string `default:"./towpath-data" placeholder:"DIR" help:"The data folder (default: ./towpath-data)."`
 	mapsFlag
 	Slots *int `placeholder:"N" help:"How many tournament games to play here at once (default: one for each core)."`
+	budgetFlag
 	accessFlags
 	WorkersListen string `placeholder:"ADDR" help:"Where to take workers from other machines."`
 	NATS          string `name:"nats" placeholder:"URL" help:"Use this NATS cluster in place of the embedded one."`
@@ -87,10 +88,14 @@ func (s serveCommand) wire(config *web.Config, data *store.Store) (closeAll func
 	if err != nil {
 		return nil, err
 	}
+	budget, err := s.budget()
+	if err != nil {
+		return nil, err
+	}
 	config.Store, config.Punter = data, punter.New(library)
 	config.Punter.Listen = func() (net.Listener, error) { return net.Listen("tcp", net.JoinHostPort(s.TablesListen, "0")) }
 	config.Problems = catalogue(config.Punter)
-	config.Roster = roster.Open(data.Dir(), punter.ReservedNames())
+	config.Roster = openRoster(data.Dir())
 
 	options := queue.Options{
 		Catalogue: config.Problems, Snapshots: config.Roster, Slots: runtime.GOMAXPROCS(0),
@@ -102,7 +107,17 @@ func (s serveCommand) wire(config *web.Config, data *store.Store) (closeAll func
 	if config.Queue, err = queue.Open(data, options); err != nil {
 		return nil, err
 	}
-	return config.Queue.Close, nil
+	config.Arena, err = arena.Open(arena.Options{
+		Store: data, Queue: config.Queue, Problem: config.Punter, Maps: library, Roster: config.Roster, Budget: budget,
+	})
+	if err != nil {
+		return nil, errors.Join(err, config.Queue.Close())
+	}
+	config.Arena.CarryOn()
+	return func() error {
+		config.Arena.Close()
+		return config.Queue.Close()
+	}, nil
 }
 
 func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {

@@ -31,8 +31,8 @@ const actions = {
 };
 
 find(document, "#runs", HTMLElement).onclick = reporting(async (/** @type {MouseEvent} */ { target }) => {
-  const button = target instanceof Element && target.closest("[data-action]");
-  const row = button && button.closest("[data-run]");
+  const button = target instanceof Element ? target.closest("[data-action]") : null;
+  const row = button?.closest("[data-run]");
   if (!button || !row) return;
   const act = actions[button.getAttribute("data-action") ?? ""];
   await act(`/api/runs/${row.getAttribute("data-run")}`, row.querySelector("a")?.textContent ?? "", button);
