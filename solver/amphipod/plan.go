@@ -33,17 +33,20 @@ const (
 
 var (
 	// movePattern takes "2,7 -> 1,4" and "3. B (2, 7) to (1, 4), 40 energy" alike.
-	movePattern = regexp.MustCompile(`(?i)^\s*(?:\d+[.):]\s)?[^\pL\pN]*([a-d])?` + separator + `*` +
+	movePattern = regexp.MustCompile(`(?i)^\s*(?:(?:move|step)\s*)?(?:\d+[.):]\s)?[^\pL\pN]*([a-d])?` + separator + `*` +
 		strings.Join([]string{coordinate, coordinate, coordinate, coordinate}, separator+`+`) +
 		`(?:[^\pL\pN]+(?:[\d,]+ energy|(?:costs?|energy):? [\d,]+))?[^\pL\pN]*$`)
-	comment  = regexp.MustCompile(`(#|//).*`)
-	jsonPlan = regexp.MustCompile(`^\s*(\{\s*"|\[\s*[{\]])`)
+	opensWithWord = regexp.MustCompile(`^\s*\pL{2}`)
+	traceOfMove   = regexp.MustCompile(`->|→|\d\s*,\s*\d|(\d+\D+){3}\d`)
+	comment       = regexp.MustCompile(`(#|//).*`)
+	jsonPlan      = regexp.MustCompile(`^\s*(\{\s*"|\[\s*[{\]])`)
 )
 
 // parsePlan reads one move a line, or the JSON of a result or of its plan.
-func parsePlan(text string) (entries []entry, err error) {
+// It also says what it skipped.
+func parsePlan(text string) (entries []entry, skipped []string, err error) {
 	if len(text) > maxPlanBytes {
-		return nil, input.Errorf(0, "the plan is longer than %d KB, which is the limit", maxPlanBytes>>10)
+		return nil, nil, input.Errorf(0, "the plan is longer than %d KB, which is the limit", maxPlanBytes>>10)
 	}
 	doc, err := input.Text("", []byte(text))
 	switch {
@@ -51,20 +54,29 @@ func parsePlan(text string) (entries []entry, err error) {
 	case jsonPlan.Match(doc.Text):
 		entries, err = parseJSONPlan(doc.Text)
 	default:
-		entries, err = parsePlanLines(doc)
+		var lines []input.Line
+		lines, doc.Skipped = doc.Body(resemblesMove)
+		entries, err = parsePlanLines(lines)
 	}
 	if err == nil && len(entries) > maxPlanMoves {
 		err = fmt.Errorf("it has %d moves, and the limit is %d", len(entries), maxPlanMoves)
 	}
 	if err != nil {
 		// The line is the plan's, so it must not be taken for one of the drawing.
-		return nil, input.Errorf(0, "in the plan, %v", err)
+		return nil, nil, input.Errorf(0, "in the plan, %v", err)
 	}
-	return entries, nil
+	for _, remark := range doc.Skipped {
+		skipped = append(skipped, "in the plan, "+remark)
+	}
+	return entries, skipped, nil
 }
 
-func parsePlanLines(doc input.Document) (entries []entry, err error) {
-	lines, _ := doc.Body(func(line string) bool { return len(digits.FindAllString(line, 2)) == 2 })
+// resemblesMove tells a move, even a damaged one, from a title.
+func resemblesMove(line string) bool {
+	return !opensWithWord.MatchString(line) || traceOfMove.MatchString(line)
+}
+
+func parsePlanLines(lines []input.Line) (entries []entry, err error) {
 	for _, line := range lines {
 		text := comment.ReplaceAllString(line.Text, "")
 		moves := []string{text}
@@ -84,8 +96,6 @@ func parsePlanLines(doc input.Document) (entries []entry, err error) {
 	}
 	return entries, nil
 }
-
-var digits = regexp.MustCompile(`\d+`)
 
 func entryOf(kind string, coordinates []string) (e entry) {
 	var n [4]int

@@ -37,6 +37,14 @@ func (Problem) Prepare(req solver.Request) ([]solver.Spec, error) {
 	if err != nil {
 		return nil, err
 	}
+	if req.Option("plan") != "" {
+		asked.Plan = req.Options.Get("plan") // Untrimmed, so that its lines keep their numbers.
+		_, remarks, err := parsePlan(asked.Plan)
+		if err != nil {
+			return nil, err
+		}
+		skipped = append(skipped, remarks...)
+	}
 	unfolds, err := readParts(req, board.Depth)
 	if err != nil {
 		return nil, err
@@ -59,14 +67,8 @@ func (Problem) Prepare(req solver.Request) ([]solver.Spec, error) {
 	return specs, nil
 }
 
-// readParams reads every option but those that choose the parts.
+// readParams reads the options that choose the method.
 func readParams(req solver.Request) (p params, err error) {
-	p.Plan = req.Options.Get("plan")
-	if req.Option("plan") == "" {
-		p.Plan = ""
-	} else if _, err := parsePlan(p.Plan); err != nil {
-		return p, err
-	}
 	p.TimeLimit = req.Option("time-limit")
 	if _, err := p.limits(); err != nil {
 		return p, err

@@ -111,10 +111,11 @@ func (s *searcher) chooseRoom(last opening, closed set, cost int32) {
 // mostLate is how many of a room's n leavers, at most, can go late.
 func (s *searcher) mostLate(room, n int, closed, walls set, cost int32) int {
 	allowance := s.limit - cost - s.alone[closed.without(room)&allRooms]
-	for n > 0 && s.clearings.cost(room, n, closed, walls) >= allowance {
-		n--
+	late := 0
+	for late < n && s.clearings.cost(room, late+1, closed, walls) < allowance {
+		late++
 	}
-	return n
+	return late
 }
 
 // earlyMayHelp reports whether there are spots for all who would have to go
