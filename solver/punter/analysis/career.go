@@ -7,36 +7,39 @@ import (
 	"sort"
 
 	"towpath/solver/punter/game"
-	"towpath/solver/punter/record"
 )
 
-const (
-	// notableCut is the least share of the points still to be had whose loss makes a turning point.
-	notableCut = 0.1
-	// listedFaults is how many of a player's faults of one kind become turning points.
-	listedFaults = 3
-)
+// notableCut is the least share of the points still to be had whose loss makes a turning point.
+const notableCut = 0.1
 
 // career is what happened to one seat.
 type career struct {
 	*reviewer
 	seat   int
 	points []Point
+	// ceiling is by deal, until the seat is out of the game.
+	ceiling []int64
 	// bestMove is its largest gain, and doomed the loss that left it short of the best score. Either may be nil.
 	bestMove, doomed *Point
+	// lastGain is the step of the last move that gained it anything, or 0.
+	lastGain int
 }
 
 func (r *reviewer) follow(ctx context.Context, seat int) (*career, error) {
-	ceilings, err := r.ceilings(ctx, seat)
+	active := r.steps
+	if r.out[seat] != none {
+		active = r.out[seat]
+	}
+	ceilings, err := r.ceilings(ctx, seat, active)
 	if err != nil {
 		return nil, err
 	}
-	c, alone := &career{reviewer: r, seat: seat}, r.solo(seat)
+	c, alone := &career{reviewer: r, seat: seat, ceiling: ceilings}, r.solo(seat)
 	for i, d := range r.deals {
 		if d.seat == seat {
 			c.acquire(alone, d)
 		}
-		if ceilings[i+1] < ceilings[i] && r.turnsLeft(seat, d.step) > 0 {
+		if i+1 < len(ceilings) && ceilings[i+1] < ceilings[i] && r.turnsLeft(seat, d.step) > 0 {
 			c.lose(d, ceilings[i], ceilings[i+1], alone.Score(0))
 		}
 	}
@@ -66,6 +69,7 @@ func (c *career) acquire(alone solo, d deal) {
 	if turn.Gain == 0 {
 		return
 	}
+	c.lastGain = d.step
 	joins := len(left) > 0 && len(right) > 0
 	if !joins && len(turn.Won) == 0 && c.bestMove != nil && turn.Gain <= c.bestMove.Amount {
 		return
@@ -113,11 +117,10 @@ func joinedMines(left, right []int64) string {
 	return fmt.Sprintf("its networks of %d and %d mines", len(right), len(left))
 }
 
-// lose notes a fall of the ceiling, if it is large or leaves the best score out of reach.
+// lose notes a fall of the ceiling, if it is large.
 func (c *career) lose(d deal, before, after, score int64) {
 	lost, toBeHad, best := before-after, before-score, c.final[c.order[0]]
-	dooms := before >= best && after < best
-	if share(lost, toBeHad) < notableCut && !dooms {
+	if share(lost, toBeHad) < notableCut {
 		return
 	}
 	amount := fmt.Sprintf("%s (%s of what it could still add)", counted(lost, "point"), percent(lost, toBeHad))
@@ -131,12 +134,10 @@ func (c *career) lose(d deal, before, after, score int64) {
 		weight /= 2
 	}
 	point := c.pointAt(d, kind, lost, weight*(0.5+0.5*c.prominence()), text)
-	if dooms {
+	if before >= best && after < best {
 		c.doomed = &point
 	}
-	if share(lost, toBeHad) >= notableCut {
-		c.points = append(c.points, point)
-	}
+	c.points = append(c.points, point)
 }
 
 func (c *career) betWeight(bet game.Bet) float64 {
@@ -185,73 +186,4 @@ func (c *career) occasion(point Point) string {
 		return " to a splurge by " + c.name[point.By]
 	}
 	return fmt.Sprintf(" when %s %s", c.name[point.By], c.did(deals[len(deals)-1]))
-}
-
-// conducts visits the seat's setup, as step 0, and its turns.
-func (c *career) conducts(yield func(int, *record.Conduct) bool) {
-	more := yield(0, &c.log.Setups[c.seat].Conduct)
-	for turn := c.seat; more && turn < c.steps; turn += c.seats() {
-		more = yield(turn+1, &c.log.Steps[turn].Conduct)
-	}
-}
-
-func (c *career) listFaults() {
-	total, seen := map[string]int{}, map[string]int{}
-	for _, conduct := range c.conducts {
-		if conduct.Fault != nil {
-			total[conduct.Fault.Kind]++
-		}
-	}
-	for step, conduct := range c.conducts {
-		if step == c.out[c.seat] {
-			c.points = append(c.points, c.dropOut(step, conduct.Fault, total))
-			return
-		}
-		if conduct.Fault == nil {
-			continue
-		}
-		kind := conduct.Fault.Kind
-		if seen[kind]++; seen[kind] > listedFaults {
-			continue
-		}
-		point := c.moment(step, Fault, c.seat)
-		point.Text, point.Weight = c.name[c.seat]+" "+faultWords(conduct.Fault), 0.05
-		if total[kind] > 1 {
-			point.Text += fmt.Sprintf(" (%d of %d times)", seen[kind], total[kind])
-		}
-		if seen[kind] == 1 {
-			point.Weight = weigh(0.25 + 0.6*math.Sqrt(share(int64(total[kind]), int64(c.turnsBy(c.seat, c.steps)))))
-		}
-		point.Text += "."
-		c.points = append(c.points, point)
-	}
-}
-
-func (c *career) dropOut(step int, fault *record.Fault, total map[string]int) Point {
-	point, how := c.moment(step, Zombie, c.seat), "dropped out"
-	if fault != nil && total[fault.Kind] > 1 {
-		how = fmt.Sprintf("%s %d times and dropped out", faultWords(&record.Fault{Kind: fault.Kind}), total[fault.Kind])
-	} else if fault != nil {
-		how = faultWords(&record.Fault{Kind: fault.Kind}) + " and dropped out"
-	}
-	when := "before its first move"
-	if step > 0 {
-		when = "with " + counted(c.turnsBy(c.seat, len(c.board.Rivers))-c.turnsBy(c.seat, step), "turn") + " to go"
-	}
-	point.Text, point.Weight = fmt.Sprintf("%s %s %s.", c.name[c.seat], how, when), weigh(0.3+0.65*c.remaining(c.seat, step))
-	return point
-}
-
-func faultWords(fault *record.Fault) string {
-	switch {
-	case fault.Kind == record.Timeout:
-		return "timed out"
-	case fault.Kind == record.Crash:
-		return "crashed"
-	case fault.Kind != record.Illegal:
-		return "had a fault"
-	case fault.Tried != "" && fault.Detail != "":
-		return fmt.Sprintf("tried to %s, but %s", fault.Tried, fault.Detail)
-	}
-	return "made an illegal move"
 }

@@ -2,43 +2,40 @@ package analysis
 
 import "context"
 
-// ceilings gives a seat's ceiling before each deal, and after the last.
+// ceilings gives a seat's ceiling before each deal up to a step, and after the last.
 //
 // A ceiling only falls, because rivers only get dearer. So the game is played
 // backwards, one mine at a time: then rivers get cheaper, and a flood has only
-// to spread from each. The exception is the seat's own options. Giving one back
-// makes its river dearer and all else more affordable, and the flood starts again.
-func (h *history) ceilings(ctx context.Context, seat int) ([]int64, error) {
-	last := h.accessAt(seat, h.steps)
-	ceilings := make([]int64, len(h.deals)+1)
+// to spread from each.
+func (h *history) ceilings(ctx context.Context, seat, step int) ([]int64, error) {
+	last, deals := h.accessAt(seat, step), h.dealsBy(step)
+	ceilings, floor := make([]int64, len(deals)+1), last.floor()
 	for i := range ceilings {
-		ceilings[i] = last.floor()
+		ceilings[i] = floor
 	}
 	rewound := *last
 	rewound.cost = make([]int16, len(last.cost))
-	f := newFlood(&rewound)
+	r := rewind{flood: newFlood(&rewound)}
 	for mine := range h.board.Mines {
-		copy(f.cost, last.cost)
-		f.options = last.options
-		f.from(mine)
-		for i := len(h.deals) - 1; i >= 0; i-- {
-			ceilings[i+1] += f.points
-			switch d := &h.deals[i]; {
+		copy(r.cost, last.cost)
+		r.mine, r.options, r.refunds, r.stale = mine, last.options, 0, false
+		r.from(mine)
+		for i := len(deals) - 1; i >= 0; i-- {
+			ceilings[i+1] += r.points
+			switch d := &deals[i]; {
 			case d.seat == seat && d.option:
 				if err := ctx.Err(); err != nil {
 					return nil, err
 				}
-				f.cost[d.river] = priced
-				f.options++
-				f.restart(mine)
-			case d.seat == seat || f.cost[d.river] == open:
+				r.refund(d.river)
+			case d.seat == seat || r.cost[d.river] == open:
 			case d.option:
-				f.cheapen(d.river, priced)
+				r.cheapen(d.river, priced)
 			default:
-				f.cheapen(d.river, open)
+				r.cheapen(d.river, open)
 			}
 		}
-		ceilings[0] += f.points
+		ceilings[0] += r.points
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -46,13 +43,44 @@ func (h *history) ceilings(ctx context.Context, seat int) ([]int64, error) {
 	return ceilings, nil
 }
 
-func (f *flood) cheapen(river int32, cost int16) {
-	f.cost[river] = cost
-	near, far := f.board.Rivers[river].A, f.board.Rivers[river].B
-	if f.spent[near] > f.spent[far] {
+// rewind is a flood that is kept right while deals are undone.
+//
+// Without a fringe, no saving of options can bring more in reach, so savings
+// are not passed on and the flood grows stale: what it has spent is then too
+// much, never too little. It starts again only when a fringe appears.
+type rewind struct {
+	*flood
+	mine int
+	// refunds counts the options given back that the flood does not know of.
+	refunds int
+	stale   bool
+}
+
+// refund undoes one of the seat's own options. A route over that river costs one more, which the refund pays.
+func (r *rewind) refund(river int32) {
+	r.cost[river], r.refunds, r.stale = priced, r.refunds+1, true
+	r.refresh()
+}
+
+func (r *rewind) cheapen(river int32, cost int16) {
+	r.cost[river] = cost
+	near, far := r.board.Rivers[river].A, r.board.Rivers[river].B
+	if r.spent[near] > r.spent[far] {
 		near, far = far, near
 	}
-	if total := int(f.spent[near]) + int(cost); total <= f.options && total < int(f.spent[far]) {
-		f.lower(far, int16(total))
+	switch total := r.spent[near] + cost; {
+	case total >= r.spent[far] || !r.reaches(near):
+	case r.fringe == 0 && r.reaches(far):
+		r.stale = true
+	default:
+		r.lower(far, total)
+		r.refresh()
+	}
+}
+
+func (r *rewind) refresh() {
+	if r.stale && r.fringe > 0 {
+		r.options, r.refunds, r.stale = r.options+r.refunds, 0, false
+		r.restart(r.mine)
 	}
 }

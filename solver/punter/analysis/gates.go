@@ -32,7 +32,7 @@ func newGates(f *flood) *gates { return &gates{flood: f, number: make([]int32, l
 
 // isCheapest reports whether a cheapest route to one site ends with the river from another.
 func (g *gates) isCheapest(from, river, to int32) bool {
-	return g.spent[from] != beyond && g.spent[from]+g.cost[river] == g.spent[to]
+	return g.spent[from]+g.cost[river] == g.spent[to] && g.reaches(to)
 }
 
 // addStakes adds, for the mine that was last flooded, what hangs on each free river.

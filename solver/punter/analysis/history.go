@@ -37,14 +37,15 @@ type history struct {
 	state *game.State
 	// deals is in order of play, and within a splurge in order of its route.
 	deals []deal
-	// scores holds the mover's score after each turn.
-	scores []int64
+	// opening holds each seat's score before the first turn, and scores the mover's after each.
+	opening, scores []int64
 	// out is the step at which each seat became a zombie, or none.
 	out []int
 }
 
 func replay(log *record.Game, steps int) *history {
 	h := &history{log: log, board: log.Map.Map, steps: steps, state: log.StateAt(0), out: make([]int, len(log.Players))}
+	h.opening = h.state.Scores()
 	for seat, setup := range log.Setups {
 		if !setup.Zombie {
 			h.out[seat] = none
@@ -76,6 +77,13 @@ func (h *history) dealsBy(step int) []deal {
 
 // turnsBy is how many of the first so many turns were a seat's.
 func (h *history) turnsBy(seat, step int) int { return (step + h.seats() - 1 - seat) / h.seats() }
+
+func (h *history) scoreAt(seat, step int) int64 {
+	if turns := h.turnsBy(seat, step); turns > 0 {
+		return h.scores[(turns-1)*h.seats()+seat]
+	}
+	return h.opening[seat]
+}
 
 // turnsLeft is 0 for a zombie.
 func (h *history) turnsLeft(seat, step int) int {

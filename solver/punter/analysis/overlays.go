@@ -121,7 +121,7 @@ func (p *Position) Reach(player int) (*Reach, error) {
 		f.from(mine)
 		r.Ceiling += f.points
 		for site, spent := range f.spent {
-			if spent == beyond {
+			if !f.reaches(int32(site)) {
 				continue
 			}
 			r.Worth[site] += f.worth[site]

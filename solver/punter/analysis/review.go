@@ -29,6 +29,8 @@ const (
 	Result    = "result"
 	Overtaken = "overtaken"
 	BestMove  = "gain"
+	Stalled   = "stalled"
+	Outpaced  = "outpaced"
 )
 
 // majorPoints is how many turning points a timeline can show and stay calm.
@@ -93,26 +95,38 @@ func Game(ctx context.Context, log *record.Game) (*Review, error) {
 		return nil, err
 	}
 	review := &Review{Version: Version, Steps: h.steps, Finished: h.state.Over(), Points: []Point{}}
-	for seat, player := range r.players {
+	for _, player := range r.players {
 		review.Points = append(review.Points, player.points...)
-		review.Decisive = append(review.Decisive, r.decisive(seat))
+		review.Decisive = append(review.Decisive, player.decisive())
 	}
 	if lead, ok := r.lead(); ok {
 		review.Points = append(review.Points, lead)
 	}
 	markMajor(review.Points)
 	review.Summary = r.summary(review.Decisive)
+	for _, points := range [][]Point{review.Points, review.Summary, review.Decisive} {
+		for i := range points {
+			points[i].Text = mendStops(points[i].Text)
+		}
+	}
 	return review, nil
 }
 
 // markMajor also puts the points in order.
 func markMajor(points []Point) {
 	slices.SortStableFunc(points, func(a, b Point) int { return cmp.Compare(b.Weight, a.Weight) })
-	for i := range min(len(points), majorPoints) {
-		points[i].Major = true
+	var major []Point
+	for i, point := range points {
+		// One move may cut off every rival; the heaviest case stands for all.
+		isRepeat := slices.ContainsFunc(major, func(other Point) bool { return other.Step == point.Step && other.Kind == point.Kind })
+		if len(major) < majorPoints && !isRepeat {
+			points[i].Major, major = true, append(major, point)
+		}
 	}
-	slices.SortStableFunc(points, func(a, b Point) int { return cmp.Compare(a.Step, b.Step) })
+	slices.SortStableFunc(points, byStep)
 }
+
+func byStep(a, b Point) int { return cmp.Compare(a.Step, b.Step) }
 
 // moment starts a point at a step, with the mover and the last river of that step's move.
 func (r *reviewer) moment(step int, kind string, player int) Point {

@@ -7,10 +7,13 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
+// The weights from which a setback explains a loss better than the scoreboard does, and better than nothing.
+const telling, slight = 0.36, 0.15
+
 // passing finds the step from which one seat stayed ahead of all its rivals, and
 // who was best of them then. The step is none if it is not ahead in the end.
 func (r *reviewer) passing(seat int, rivals []int) (step, rival int, scores [2]int64) {
-	current := r.log.StateAt(0).Scores()
+	current := slices.Clone(r.opening)
 	step = none
 	for now := 0; now <= r.steps; now++ {
 		if now > 0 {
@@ -73,31 +76,89 @@ func (c *career) heaviest(kinds ...string) (best *Point) {
 }
 
 // decisive picks the moment that best explains a seat's result.
-func (r *reviewer) decisive(seat int) Point {
-	c, leader := r.players[seat], r.order[0]
-	behind := r.final[leader] - r.final[seat]
+func (c *career) decisive() Point {
+	leader := c.order[0]
+	behind := c.final[leader] - c.final[c.seat]
 	if behind == 0 {
 		return c.triumph()
 	}
-	// Weights from here up mark a setback that explains more than the scoreboard does.
-	const telling = 0.35
-	out, bet, setback := c.heaviest(Zombie), c.heaviest(FutureLost), c.heaviest(CutOff, Fault, FutureLost)
+	out, bet, fault := c.heaviest(Zombie), c.heaviest(FutureLost), c.heaviest(Fault)
+	stall, setback := c.stall(), c.heaviest(CutOff, Fault, FutureLost)
 	switch {
-	case out != nil && (c.doomed == nil || out.Step <= c.doomed.Step):
+	case out != nil && out.Weight >= telling && (c.doomed == nil || out.Step <= c.doomed.Step):
 		return *out
 	case bet != nil && 2*bet.Amount > behind:
-		return withText(*bet, "It ended %s behind, less than the %s between winning and losing that bet.",
+		return withText(*bet, "It is %s behind, less than the %s between winning and losing that bet.",
 			counted(behind, "point"), humanize.Comma(2*bet.Amount))
+	case stall != nil && fault != nil && fault.Weight >= telling:
+		return *fault
+	case stall != nil && stall.Amount >= behind:
+		return *stall
 	case c.doomed != nil && (setback == nil || setback.Weight <= 2*c.doomed.Weight):
-		return withText(*c.doomed, "From then on, the %s of %s were beyond it.", counted(r.final[leader], "point"), r.name[leader])
+		return withText(*c.doomed, "From then on, %s could not reach the best score, %s.", c.name[c.seat], humanize.Comma(c.final[leader]))
 	case setback != nil && setback.Weight >= telling:
 		return *setback
+	case stall != nil:
+		return *stall
 	}
-	step, _, scores := r.passing(leader, []int{seat})
-	point := r.moment(step, Overtaken, seat)
+	race, underWay := c.overtaking()
+	if underWay {
+		return race
+	}
+	if loss := c.heaviest(CutOff, FutureLost); loss != nil && loss.Weight >= slight {
+		return *loss
+	}
+	if stretch := c.pullingAway(); stretch.Amount > 0 {
+		return stretch
+	}
+	return race
+}
+
+// stall is the first of a seat's turns without gain, if those fill the second half of its game.
+func (c *career) stall() *Point {
+	played, useful := c.turnsBy(c.seat, c.steps), c.turnsBy(c.seat, c.lastGain)
+	if idle := played - useful; idle < 2 || 2*idle <= played || c.out[c.seat] != none {
+		return nil
+	}
+	point := c.moment(useful*c.seats()+c.seat+1, Stalled, c.seat)
+	point.Amount = c.ceiling[len(c.dealsBy(point.Step))] - c.final[c.seat]
+	if point.Amount == 0 {
+		return nil
+	}
+	point.Text = fmt.Sprintf("From here on %s gained nothing, in %s, with %s still in reach.",
+		c.name[c.seat], counted(played-useful, "turn"), counted(point.Amount, "point"))
+	return &point
+}
+
+// overtaking is the leader passing the seat for the last time, and whether the seat's game was well under way by then.
+func (c *career) overtaking() (point Point, underWay bool) {
+	const enoughOfItsScore = 0.2
+	leader := c.order[0]
+	step, _, scores := c.passing(leader, []int{c.seat})
+	point = c.moment(step, Overtaken, c.seat)
 	point.Amount = scores[0] - scores[1]
 	point.Text = fmt.Sprintf("%s went ahead of %s %s, with %s against %s.",
-		r.name[leader], r.name[seat], r.forGood(), counted(scores[0], "point"), humanize.Comma(scores[1]))
+		c.name[leader], c.name[c.seat], c.forGood(), counted(scores[0], "point"), humanize.Comma(scores[1]))
+	if step == 0 {
+		point.Text = fmt.Sprintf("%s started %s behind %s, since open futures count as lost.", c.name[c.seat], counted(point.Amount, "point"), c.name[leader])
+	}
+	return point, step > c.seats() && share(scores[1], c.final[c.seat]) >= enoughOfItsScore
+}
+
+// pullingAway is the start of the tenth of the game in which the leader gained the most on the seat.
+func (c *career) pullingAway() Point {
+	leader, rounds := c.order[0], max(1, c.steps/c.seats()/10)
+	span := min(c.steps, rounds*c.seats())
+	gain := func(seat, from int) int64 { return c.scoreAt(seat, from+span) - c.scoreAt(seat, from) }
+	best := 0
+	for from := range c.steps - span + 1 {
+		if gain(leader, from)-gain(c.seat, from) > gain(leader, best)-gain(c.seat, best) {
+			best = from
+		}
+	}
+	point := Point{Step: best, Kind: Outpaced, Player: c.seat, By: leader, River: none, Amount: gain(leader, best) - gain(c.seat, best)}
+	point.Text = fmt.Sprintf("%s pulled away fastest over the next %s, gaining %s against %s for %s.",
+		c.name[leader], counted(rounds, "round"), counted(gain(leader, best), "point"), humanize.Comma(gain(c.seat, best)), c.name[c.seat])
 	return point
 }
 
@@ -122,105 +183,4 @@ func withText(point Point, format string, args ...any) Point {
 
 func (r *reviewer) result(player int, text string) Point {
 	return Point{Step: r.steps, Kind: Result, Player: player, By: none, River: none, Text: text}
-}
-
-// summary gives the result, and then in order of step what led to it.
-func (r *reviewer) summary(decisive []Point) []Point {
-	if r.steps == 0 {
-		return []Point{r.result(none, "No move has been played.")}
-	}
-	var story []Point
-	add := func(point *Point) {
-		if point != nil && !slices.ContainsFunc(story, func(told Point) bool { return told.Step == point.Step }) {
-			story = append(story, *point)
-		}
-	}
-	if lead, ok := r.lead(); ok {
-		add(&lead)
-	}
-	winner := r.players[r.order[0]]
-	if best := winner.heaviest(MinesJoined, FutureWon); best != nil {
-		story = append(story, *best)
-	} else {
-		add(winner.bestMove)
-	}
-	if r.seats() > 1 {
-		if runnerUp := decisive[r.order[1]]; runnerUp.Kind != Overtaken && runnerUp.Kind != Result && runnerUp.Kind != Zombie {
-			add(&runnerUp)
-		}
-	}
-	if out := r.dropOuts(); out != nil {
-		story = append(story, *out)
-	}
-	slices.SortStableFunc(story, func(a, b Point) int { return a.Step - b.Step })
-	return slices.Concat([]Point{r.outcome()}, story, r.sources())
-}
-
-func (r *reviewer) outcome() Point {
-	first := r.order[0]
-	var level []string
-	for _, seat := range r.order {
-		if r.final[seat] == r.final[first] {
-			level = append(level, r.name[seat])
-		}
-	}
-	won, tied, score := "won", "tied for first", counted(r.final[first], "point")
-	if !r.state.Over() {
-		when := fmt.Sprintf(" after %s of %s", humanize.Comma(int64(r.steps)), counted(len(r.board.Rivers), "turn"))
-		won, tied = "leads"+when+",", "are level"+when+","
-	}
-	switch {
-	case len(level) > 1:
-		return r.result(none, fmt.Sprintf("%s %s with %s.", listed(level), tied, score))
-	case r.seats() == 1:
-		return r.result(first, fmt.Sprintf("%s scored %s alone.", level[0], score))
-	}
-	second := r.order[1]
-	point := r.result(first, "")
-	point.Amount = r.final[first] - r.final[second]
-	point.Text = fmt.Sprintf("%s %s with %s, %s ahead of %s.", level[0], won, score, humanize.Comma(point.Amount), r.name[second])
-	return point
-}
-
-// sources sets the best networks of the first two side by side, since a score is mines × sites × distance².
-func (r *reviewer) sources() []Point {
-	var parts []string
-	for _, seat := range r.order[:min(2, r.seats())] {
-		networks, _, _ := r.networks(seat)
-		var best Network
-		for _, network := range networks {
-			if network.Score > best.Score {
-				best = network
-			}
-		}
-		if best.Score == 0 {
-			break
-		}
-		parts = append(parts, fmt.Sprintf("%s, %s and %s for %s",
-			r.name[seat], counted(len(best.Mines), "mine"), counted(len(best.Sites), "site"), counted(best.Score, "point")))
-	}
-	switch len(parts) {
-	case 0:
-		return nil
-	case 1:
-		return []Point{r.result(r.order[0], "Best network: "+parts[0]+".")}
-	}
-	return []Point{r.result(r.order[0], "Best networks: "+parts[0]+"; "+parts[1]+".")}
-}
-
-// dropOuts is one line for all zombies, at the step of the first.
-func (r *reviewer) dropOuts() *Point {
-	var first *Point
-	var names []string
-	for _, seat := range r.order {
-		if out := r.players[seat].heaviest(Zombie); out != nil {
-			if names = append(names, r.name[seat]); first == nil || out.Step < first.Step {
-				first = new(*out)
-			}
-		}
-	}
-	if len(names) > 1 {
-		first.Text = listed(names) + " dropped out."
-	}
-	return first
 }

@@ -66,3 +66,11 @@ func (h *history) did(d deal) string {
 func betName(bet game.Bet) string {
 	return fmt.Sprintf("future from mine %d to site %d", bet.Source, bet.Target)
 }
+
+// mendStops drops the second full stop of a sentence that ends with a name such as "Wile E.".
+func mendStops(text string) string {
+	if strings.HasSuffix(text, "..") {
+		return text[:len(text)-1]
+	}
+	return text
+}
