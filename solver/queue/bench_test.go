@@ -101,7 +101,7 @@ func BenchmarkCoordinator(b *testing.B) {
 				}
 				lease := store.NewID()
 				tasks := must(w.tell(b.Context(), report{Lease: lease, Claim: string(message.Data())}, nil)).Tasks
-				for some := range slices.Chunk(tasks, mostPayload/len(packed)) {
+				for some := range slices.Chunk(tasks, remotePayload/len(packed)) {
 					results := report{Lease: lease}
 					for _, t := range some {
 						results.Played = append(results.Played, played{Run: t.Run, End: end, Steps: 1000, Size: len(packed)})

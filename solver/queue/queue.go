@@ -113,7 +113,7 @@ func Open(s *store.Store, options Options) (*Queue, error) {
 
 func (q *Queue) start() (err error) {
 	reconnected := make(chan struct{}, 1)
-	if q.conn, err = q.broker.connect(insider, nats.ReconnectHandler(func(*nats.Conn) { poke(reconnected) })); err != nil {
+	if q.conn, err = q.broker.connect(nats.ReconnectHandler(func(*nats.Conn) { poke(reconnected) })); err != nil {
 		return err
 	}
 	if q.js, err = jetstream.New(q.conn, jetstream.WithDefaultTimeout(longestWait)); err != nil {
@@ -148,26 +148,19 @@ func (q *Queue) start() (err error) {
 }
 
 func (q *Queue) startLocalWorker() error {
-	conn, err := q.broker.connect(localWorker)
-	if err != nil {
-		return err
-	}
 	cores := runtime.GOMAXPROCS(0)
 	q.local = &worker{
-		id: localWorker, name: localWorker, names: q.broker.names, conn: conn, every: q.beat(),
-		catalogue: q.options.Catalogue, supplies: localSupplies{q}, inProcess: q.broker.server != nil,
+		id: localWorker, name: localWorker, names: q.broker.names, conn: q.conn, every: q.beat(),
+		catalogue: q.options.Catalogue, supplies: localSupplies{q},
+		direct: func(r report, payload []byte) (answer, error) { return q.answer(localWorker, r, payload) },
 		slots: map[lane]int{
 			games: withinCores(q.options.Slots), matches: cmp.Or(q.options.UploadSlots, cores), searches: cmp.Or(q.options.UploadSlots, max(cores, 4)),
 		},
 	}
 	if err := q.local.join(q.ctx); err != nil {
-		conn.Close()
 		return err
 	}
-	q.spawn(func() {
-		defer conn.Close()
-		q.local.work(q.ctx)
-	})
+	q.spawn(func() { q.local.work(q.ctx) })
 	return nil
 }
 

@@ -20,7 +20,7 @@ var errLeaseLost = errors.New("the job has been taken back")
 // serve answers one report. Its subject, which NATS has checked, names the worker.
 func (q *Queue) serve(message *nats.Msg) {
 	worker := message.Subject[strings.LastIndexByte(message.Subject, '.')+1:]
-	if !strings.HasPrefix(message.Reply, q.broker.names.inbox(worker)+".") {
+	if worker == localWorker || !strings.HasPrefix(message.Reply, q.broker.names.inbox(worker)+".") {
 		return
 	}
 	r, payload, err := decodeReport(message.Data)

@@ -46,11 +46,14 @@ type session struct {
 	err    error
 }
 
-var logBuffers = sync.Pool{New: func() any { return new([]byte) }}
+// buffers are a session's, and are kept for the next.
+type buffers struct{ unsent, packed []byte }
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 
 func (w *worker) playAll(ctx context.Context, h *holding, tasks []task) error {
-	buffer := logBuffers.Get().(*[]byte)
-	s := &session{worker: w, holding: h, ctx: ctx, unsent: *buffer}
+	kept := spareBuffers.Get().(*buffers)
+	s := &session{worker: w, holding: h, ctx: ctx, unsent: kept.unsent[:0], packed: kept.packed[:0]}
 	for _, t := range tasks {
 		if err := s.play(t); err != nil {
 			return err
@@ -58,8 +61,8 @@ func (w *worker) playAll(ctx context.Context, h *holding, tasks []task) error {
 	}
 	s.sending.Lock()
 	defer s.sending.Unlock()
-	*buffer = s.unsent[:0]
-	logBuffers.Put(buffer)
+	defer spareBuffers.Put(kept)
+	kept.unsent, kept.packed = s.unsent, s.packed
 	return s.sendPlayed()
 }
 
@@ -155,21 +158,21 @@ func (s *session) finish(run string, end logs.End, err error, host store.Host) e
 	if s.err != nil {
 		return s.err
 	}
-	if !s.live {
-		const headingSize = 400
-		before := len(s.packed)
-		s.packed = store.Gzip(s.packed, text)
-		packedSize := len(s.packed) - before
-		if size := packedSize + len(end.Result) + len(end.Error) + headingSize; size <= mostPayload {
-			s.played = append(s.played, played{Run: run, End: end, Steps: s.steps, Size: packedSize, Host: host})
-			if s.size += size; s.size >= mostPayload {
-				return s.sendPlayed()
-			}
-			return nil
-		}
-		s.packed = s.packed[:before]
+	if s.live {
+		return s.sendLive(run, text, &host)
 	}
-	return s.sendLive(run, text, &host)
+	const headingSize = 1000
+	s.spare = store.Gzip(s.spare[:0], text)
+	size, most := len(s.spare)+len(end.Result)+len(end.Error)+headingSize, s.worker.mostPayload()
+	if size > most {
+		return s.sendLive(run, text, &host)
+	}
+	if s.size+size > most {
+		err = s.sendPlayed()
+	}
+	s.played = append(s.played, played{Run: run, End: end, Steps: s.steps, Size: len(s.spare), Host: host})
+	s.packed, s.size = append(s.packed, s.spare...), s.size+size
+	return err
 }
 
 func (s *session) sendPlayed() error {
@@ -184,8 +187,8 @@ func (s *session) sendPlayed() error {
 // sendLive sends the next part of a log. A host says that it is the last.
 func (s *session) sendLive(run string, text []byte, host *store.Host) error {
 	err := s.sendPlayed()
-	for ; err == nil && len(text) > mostPayload; text = text[mostPayload:] {
-		_, err = s.worker.tell(s.ctx, report{Lease: s.holding.lease, Piece: &piece{Run: run}}, text[:mostPayload])
+	for ; err == nil && len(text) > remotePayload; text = text[remotePayload:] {
+		_, err = s.worker.tell(s.ctx, report{Lease: s.holding.lease, Piece: &piece{Run: run}}, text[:remotePayload])
 	}
 	if err == nil {
 		_, err = s.worker.tell(s.ctx, report{Lease: s.holding.lease, Piece: &piece{Run: run, Last: host}}, text)

@@ -3,6 +3,7 @@ package queue
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"towpath/logs"
@@ -13,8 +14,12 @@ import (
 // protocol changes whenever a worker and a dashboard could misunderstand each other.
 const protocol = 1
 
-// mostPayload keeps a message, with its heading, within the 1 MiB that NATS allows.
-const mostPayload = 448 << 10
+// The most that one report carries. NATS allows 1 MiB, heading included; the
+// dashboard's own slots send more at once, to wait for the disk less often.
+const (
+	remotePayload = 896 << 10
+	localPayload  = 8 << 20
+)
 
 // A lane is a line of jobs with slots of its own.
 type lane string
@@ -108,7 +113,7 @@ type task struct {
 
 func (r report) encode(payload []byte) ([]byte, error) {
 	heading, err := json.Marshal(r)
-	return append(append(heading, '\n'), payload...), err
+	return slices.Concat(heading, []byte("\n"), payload), err
 }
 
 func decodeReport(message []byte) (r report, payload []byte, err error) {

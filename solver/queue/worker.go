@@ -29,8 +29,8 @@ type worker struct {
 	catalogue solver.Catalogue
 	supplies  supplies
 	slots     map[lane]int
-	// inProcess says that no request can be lost, so none needs a time limit.
-	inProcess bool
+	// direct, for the dashboard's own slots, takes reports without copying them through NATS.
+	direct func(report, []byte) (answer, error)
 
 	js        jetstream.JetStream
 	consumers map[lane]jetstream.Consumer
@@ -109,11 +109,14 @@ func (w *worker) holds(lease string) bool {
 
 // tell sends a report and waits for its answer.
 func (w *worker) tell(ctx context.Context, r report, payload []byte) (reply answer, err error) {
+	if w.direct != nil {
+		return w.direct(r, payload)
+	}
 	encoded, err := r.encode(payload)
 	if err != nil {
 		return reply, err
 	}
-	if _, limited := ctx.Deadline(); !limited && !w.inProcess {
+	if _, limited := ctx.Deadline(); !limited {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, longestWait)
 		defer cancel()
@@ -130,4 +133,10 @@ func (w *worker) tell(ctx context.Context, r report, payload []byte) (reply answ
 	default:
 		return reply, errors.New(reply.Error)
 	}
+}
+func (w *worker) mostPayload() int {
+	if w.direct != nil {
+		return localPayload
+	}
+	return remotePayload
 }
