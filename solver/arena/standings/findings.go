@@ -75,7 +75,7 @@ func (q inquiry) findings(order []int) []Finding {
 			if finding, ok := q.weakness(a, b, q.loses(&overall, a, b)); ok {
 				// A loss to a lower-rated bot is the more surprising.
 				if rank < rivalRank {
-					finding.weight += 1000
+					finding.weight += 1e9
 				}
 				weaknesses = append(weaknesses, finding)
 			}
@@ -96,9 +96,15 @@ func (q inquiry) findings(order []int) []Finding {
 	return append([]Finding{}, slices.Concat(faults, weaknesses, weightiest(leads, mostFindings-len(faults)-len(weaknesses)))...)
 }
 
-// weakness finds the slice in which a most surely loses to b. One that only
-// repeats a loss over all games is no news.
+// weakness finds, among the slices in which a loses to b, the one that best
+// divides their games. One that only repeats a loss over all games is no news,
+// and nor is the other side of b's own weakness.
 func (q inquiry) weakness(a, b int, losesOverall bool) (best Finding, found bool) {
+	if losesOverall {
+		if _, mirrored := q.weakness(b, a, false); mirrored {
+			return best, false
+		}
+	}
 	for _, p := range q.slices {
 		inside := sumPair(p.tables, a, b)
 		if !q.loses(&inside, a, b) {
@@ -110,7 +116,9 @@ func (q inquiry) weakness(a, b int, losesOverall bool) (best Finding, found bool
 		if losesOverall && (!differs || q.loses(&outside, a, b)) {
 			continue
 		}
-		if weight := math.Log(inside.sample.Evidence()); !found || weight > best.weight {
+		// The sum of squares that the division explains.
+		n, m := inside.sample.Len(), outside.sample.Len()
+		if weight := ratio(n*m, n+m) * (here.Value - elsewhere.Value) * (here.Value - elsewhere.Value); !found || weight > best.weight {
 			found, best = true, Finding{
 				Kind: "weakness", Text: fmt.Sprintf("%s loses to %s%s", q.bots[a], q.bots[b], p.phrase()), weight: weight,
 				Detail: fmt.Sprintf("Ahead in %s there%s, and in %s elsewhere.", describe(inside.record(a, b)), p.onlyMap(), describe(outside.record(a, b))),

@@ -1,0 +1,123 @@
+package arena
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"testing"
+	"time"
+
+	"towpath/logs/store"
+	"towpath/solver"
+	"towpath/solver/arena/plan"
+	"towpath/solver/arena/roster"
+	"towpath/solver/punter"
+	"towpath/solver/punter/maps"
+	"towpath/solver/queue"
+)
+
+// venue is an arena on a real store and queue.
+type venue struct {
+	*Arena
+	tb    testing.TB
+	dir   string
+	store *store.Store
+	close func()
+}
+
+type settings struct {
+	slots  int
+	budget int64
+	// before runs ahead of each game, and may fail it.
+	before func(context.Context, solver.Spec) error
+}
+
+type watchedGame struct {
+	punter.Problem
+	before func(context.Context, solver.Spec) error
+}
+
+func (g watchedGame) Run(ctx context.Context, spec solver.Spec, rec *solver.Recorder) (solver.Outcome, error) {
+	if g.before != nil {
+		if err := g.before(ctx, spec); err != nil {
+			return solver.Outcome{}, err
+		}
+	}
+	return g.Problem.Run(ctx, spec, rec)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func open(tb testing.TB, dir string, s settings) *venue {
+	tb.Helper()
+	v := &venue{tb: tb, dir: dir, store: must(store.Open(dir))}
+	library, own := maps.NewLibrary("", ""), roster.Open(dir, punter.ReservedNames())
+	game := punter.New(library)
+	q := must(queue.Open(v.store, queue.Options{Catalogue: solver.Catalogue{watchedGame{game, s.before}}, Snapshots: own, Slots: s.slots}))
+	v.Arena = must(Open(Options{Store: v.store, Queue: q, Problem: game, Maps: library, Roster: own, Budget: s.budget}))
+	v.close = sync.OnceFunc(func() {
+		v.Close()
+		if err := errors.Join(q.Close(), v.store.Close()); err != nil {
+			tb.Error(err)
+		}
+	})
+	tb.Cleanup(v.close)
+	return v
+}
+
+func smallPlan(games int) plan.Plan {
+	return plan.Plan{
+		Bots: []string{"chaos", "fast-greedy", "greedy-options"}, Games: games, Seed: "7",
+		Maps: []plan.Map{{Name: "pond", Seats: 2}, {Name: "snowflake", Seats: 4}},
+	}
+}
+
+func (v *venue) start(p plan.Plan) *Tournament { return must(must(v.Draft(p, nil)).Start()) }
+
+func (v *venue) finish(t *Tournament) *Tournament {
+	v.tb.Helper()
+	t.Wait(v.tb.Context())
+	if status := t.Status(); status.State != Finished {
+		v.tb.Fatalf("the tournament is %s after %d games: %s", status.State, status.Played, status.Error)
+	}
+	return t
+}
+
+// until waits for as long as the test may run.
+func until(done func() bool) {
+	for !done() {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// turnstile lets so many games through, and holds the rest until it is opened.
+type turnstile struct{ passes, held chan struct{} }
+
+func newTurnstile(games int) turnstile {
+	t := turnstile{make(chan struct{}, games), make(chan struct{}, 1000)}
+	for range games {
+		t.passes <- struct{}{}
+	}
+	return t
+}
+
+func (t turnstile) wait(ctx context.Context, _ solver.Spec) error {
+	select {
+	case <-t.passes:
+		return nil
+	default:
+		t.held <- struct{}{}
+	}
+	select {
+	case <-t.passes:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+func (t turnstile) open() { close(t.passes) }
