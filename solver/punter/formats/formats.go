@@ -43,7 +43,9 @@ func formatOf(doc input.Document) format {
 	for s.Object(""); s.Member(); s.Skip() {
 		switch string(s.Key()) {
 		case "game":
-			return gameOrIndex(s)
+			if s.Peek() == '[' || s.Peek() == 0 {
+				return gameOrIndex(s)
+			}
 		case "rounds":
 			if s.Peek() == '[' && !gameKey.Match(doc.Text) && !maps.Recognises(doc) {
 				return puntTVIndex
@@ -70,9 +72,6 @@ func formatOf(doc input.Document) format {
 
 // gameOrIndex looks at the first entry under "game". Only an index has a team without a seat.
 func gameOrIndex(s *scan.Scanner) format {
-	if s.Peek() != '[' && s.Peek() != 0 {
-		return unknown
-	}
 	var hasTeam, hasSeat bool
 	if s.List(""); s.Entry() {
 		for s.Object(""); s.Member(); s.Skip() {

@@ -31,7 +31,8 @@ var (
 // NameOf is the name that a map's file gives it: without folders and endings,
 // and with only such characters as every file system and form accepts.
 func NameOf(fileName string) string {
-	const longest = 60
+	// At four bytes each, with a hash, this still fits a file name.
+	const longest = 56
 	name, _ := splitHash(mapEnding.ReplaceAllString(path.Base(strings.ReplaceAll(fileName, `\`, "/")), ""))
 	runes := []rune(strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._+()", r) {
@@ -39,11 +40,13 @@ func NameOf(fileName string) string {
 		}
 		return '-'
 	}, name))
-	for len(runes) > longest || len(string(runes)) > 3*longest {
-		runes = runes[:min(longest, len(runes)-1)]
+	name = strings.Trim(string(runes[:min(longest, len(runes))]), ".-")
+	// A name is read back from its file, so it must not lose a second ending then.
+	for mapEnding.MatchString(name) {
+		name = strings.Trim(mapEnding.ReplaceAllString(name, ""), ".-")
 	}
-	if name = strings.Trim(string(runes), ".-"); windowsDevices.MatchString(name) {
-		return "map-" + name
+	if windowsDevices.MatchString(name) {
+		return NameOf("map-" + name)
 	}
 	return cmp.Or(name, "map")
 }
@@ -78,6 +81,10 @@ func filesIn(folder, origin string) (files []file) {
 			files = append(files, file{path: filepath.Join(folder, name), name: NameOf(name), origin: origin})
 		}
 	}
+	// The first map of a name keeps it, whatever the letter case of later ones.
+	slices.SortStableFunc(files, func(a, b file) int {
+		return cmp.Or(cmp.Compare(strings.ToLower(a.name), strings.ToLower(b.name)), cmp.Compare(len(a.path), len(b.path)))
+	})
 	return files
 }
 

@@ -89,10 +89,11 @@ func (l *Library) List() []Entry {
 	}
 	for _, f := range l.files() {
 		entry, err := l.describeFile(f)
-		if err != nil || slices.Contains(hashesByName[f.name], entry.Hash) {
+		name := strings.ToLower(f.name)
+		if err != nil || slices.Contains(hashesByName[name], entry.Hash) {
 			continue
 		}
-		if hashesByName[f.name] = append(hashesByName[f.name], entry.Hash); len(hashesByName[f.name]) > 1 {
+		if hashesByName[name] = append(hashesByName[name], entry.Hash); len(hashesByName[name]) > 1 {
 			entry.Name += "@" + entry.Hash
 		}
 		entries = append(entries, entry)
@@ -119,7 +120,7 @@ func (l *Library) Named(name string) (*Map, error) {
 	plain, hash := splitHash(name)
 	var found []*Map
 	var err error
-	if !strings.ContainsAny(plain, `/\`) {
+	if plain != "" && !strings.ContainsAny(plain, `/\`) {
 		found, err = l.Called(plain)
 	}
 	for _, m := range found {
@@ -141,25 +142,22 @@ func (l *Library) Named(name string) (*Map, error) {
 }
 
 // Called returns every map whose file could have this name, such as
-// "maps/Lambda.json". Exact matches of case come first. The error is that of a
-// damaged file of the name, and may come with other maps.
+// "maps/Lambda.json", in any letter case. The error is that of a damaged file
+// of the name, and may come with other maps.
 func (l *Library) Called(fileName string) (found []*Map, damage error) {
 	name := NameOf(fileName)
 	if m := BuiltIn(name); m != nil {
 		found = append(found, m)
 	}
-	files := l.files()
-	for _, exact := range []bool{true, false} {
-		for _, f := range files {
-			if (f.name == name) != exact || !strings.EqualFold(f.name, name) {
-				continue
-			}
-			switch m, err := l.read(f); {
-			case err == nil:
-				found = append(found, m)
-			case !errors.Is(err, errNotAMap):
-				damage = err
-			}
+	for _, f := range l.files() {
+		if !strings.EqualFold(f.name, name) {
+			continue
+		}
+		switch m, err := l.read(f); {
+		case err == nil:
+			found = append(found, m)
+		case !errors.Is(err, errNotAMap):
+			damage = err
 		}
 	}
 	return found, damage

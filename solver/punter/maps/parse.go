@@ -28,8 +28,12 @@ func Recognises(doc input.Document) bool {
 		switch string(s.Key()) {
 		case "sites", "rivers", "mines":
 			return true
-		case "seq", "moves", "game":
+		case "seq", "moves":
 			return false
+		case "game":
+			if s.Peek() == '[' {
+				return false
+			}
 		case "map":
 			wrapped = s.Peek() == '{'
 		}

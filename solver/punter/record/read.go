@@ -33,12 +33,13 @@ func Read(log *logs.Log) (*Game, error) {
 	}
 	g.Steps = make([]Step, 0, min(len(log.Events), len(g.Map.Rivers)))
 	isSetUp := make([]bool, len(g.Players))
+	var decoder stepDecoder
 	for _, event := range log.Events {
 		switch event.Type {
 		case logs.TypeSetup:
 			err = g.readSetup(event, isSetUp)
 		case logs.TypeStep:
-			err = g.readStep(event)
+			err = g.readStep(event, &decoder)
 		case logs.TypeNote:
 			g.Notes = append(g.Notes, Note{})
 			err = event.Decode(&g.Notes[len(g.Notes)-1])
@@ -100,14 +101,14 @@ func (g *Game) readSetup(event logs.Event, isSetUp []bool) error {
 	return nil
 }
 
-func (g *Game) readStep(event logs.Event) error {
+func (g *Game) readStep(event logs.Event, decoder *stepDecoder) error {
 	turn := len(g.Steps)
 	if turn == len(g.Map.Rivers) {
 		return input.Errorf(event.Seq+1, "the game has more turns than its map has rivers (%d)", turn)
 	}
 	g.Steps = append(g.Steps, Step{})
 	step := &g.Steps[turn]
-	if err := event.Decode(step); err != nil {
+	if err := decoder.decode(event, step); err != nil {
 		return err
 	}
 	if _, known := game.KindNamed(step.Move); !known {

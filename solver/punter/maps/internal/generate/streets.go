@@ -152,7 +152,7 @@ func (c *city) buildRoad(path []point, isMain bool) {
 func (c *city) plantParks() {
 	size := 0.5 + plane.Mul(0.27, math.Sqrt(c.radius))
 	for attempt := 0; attempt < 40*int(c.radius) && len(c.parks) < int(c.radius/4); attempt++ {
-		at, radius := c.direction().Scale(c.radius*c.between(0.3, 1.2)), size*c.between(0.9, 1.35)
+		at, radius := c.direction().Scale(c.radius*c.between(0.3, 1.2)), plane.Mul(size, c.between(0.9, 1.35))
 		crowded := slices.ContainsFunc(c.parks, func(park blob) bool { return park.centre.To(at) < 6*size })
 		if crowded || c.limits.depth(at) > 0.85 || c.isWater(at, radius) || c.nearest(at, radius+0.6) != noSite {
 			continue
