@@ -78,8 +78,11 @@ func (c *console) readSoundLog(path string, problems solver.Catalogue) (*logs.Lo
 			records = append(records, doc)
 		}
 	}
-	if len(records) != 1 {
-		return nil, inFile(path, input.Errorf(0, "this holds %d recorded runs, and one is needed", len(records)))
+	switch {
+	case len(records) == 0:
+		return nil, inFile(path, notARecord(docs[0]))
+	case len(records) > 1:
+		return nil, inFile(path, input.Errorf(0, "the archive holds %d logs, and one is needed here", len(records)))
 	}
 	r := set.replayOne(replayed{file: path, doc: records[0]})
 	if r.err != nil {

@@ -45,6 +45,10 @@ type recordSet struct {
 
 var errNotARecord = errors.New("not a record")
 
+func notARecord(doc input.Document) error {
+	return input.Errorf(doc.FirstLine(), "this is not a Towpath log, a PuntTV game or a pankdm battle log")
+}
+
 // gather looks through the files once for maps, since a game may come before its own.
 func (c *console) gather(paths []string, library *maps.Library) *recordSet {
 	set := &recordSet{console: c, problems: catalogue(punter.New(library)), sources: c.sources(paths)}
@@ -86,7 +90,7 @@ func (s *recordSet) replay() iter.Seq[replayed] {
 				s.passedOver++
 				continue
 			case errors.Is(r.err, errNotARecord):
-				r.err = inFile(r.file, input.Errorf(r.doc.FirstLine(), "this is not a Towpath log, a PuntTV game or a pankdm battle log"))
+				r.err = inFile(r.file, notARecord(r.doc))
 			}
 			if s.found++; !yield(r) {
 				return

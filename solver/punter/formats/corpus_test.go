@@ -1,11 +1,12 @@
 package formats
 
 import (
-	"encoding/json"
 	"io/fs"
 	"iter"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -47,33 +48,34 @@ func TestOfficialGamesComeBackAsTheyWere(t *testing.T) {
 		if verdict.Disagreement != "" || slices.Contains(verdict.Faults, "illegal") {
 			t.Fatalf("%s; faults %v", verdict.Disagreement, verdict.Faults)
 		}
-		if want, got := essence(t, text), essence(t, mustExport(t, log)); !slices.Equal(want, got) {
+		if want, got := essence(text), essence(mustExport(t, log)); !slices.Equal(want, got) {
 			t.Error(cmp.Diff(want, got))
 		}
 	})
 }
 
-// essence is a game's records without what a round trip mends: the ids in
-// claims, entities, the gameplay marks, and the passes at the very end.
-func essence(t *testing.T, text string) (records []string) {
-	var file struct{ Game []map[string]any }
-	if err := json.Unmarshal([]byte(text), &file); err != nil {
-		t.Fatal(err)
-	}
+var teamInScores = regexp.MustCompile(`,"team":"(\\.|[^"])*"`)
+
+// essence is a game's lines without what a round trip mends: the ids in claims,
+// entities, the gameplay marks, the passes at the very end, and the names in
+// the scores, where a fill-in may have another.
+func essence(text string) (records []string) {
 	var passes []string
-	for _, entry := range file.Game {
-		if claim, ok := entry["claim"].(map[string]any); ok {
-			delete(claim, "punter")
-		}
-		switch line := decodeEntities(string(asJSON(entry))); {
-		case entry["gameplay"] != nil:
-		case entry["pass"] != nil:
+	for line := range strings.Lines(text) {
+		switch line = strings.Trim(line, " ,\n"); {
+		case strings.HasPrefix(line, `{"gameplay"`):
+			continue
+		case strings.HasPrefix(line, `{"pass"`):
 			passes = append(passes, line)
-		case entry["scores"] != nil:
-			records, passes = append(records, line), nil
+			continue
+		case strings.HasPrefix(line, `{"scores"`):
+			line, passes = teamInScores.ReplaceAllString(line, ""), nil
+		case strings.HasPrefix(line, `{"claim"`):
+			_, line, _ = strings.Cut(line, ",")
 		default:
-			records, passes = append(append(records, passes...), line), nil
+			line = decodeEntities(line)
 		}
+		records, passes = append(append(records, passes...), line), nil
 	}
 	return records
 }

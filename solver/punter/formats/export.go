@@ -123,15 +123,20 @@ func (w *tvWriter) writeEnd(state *game.State) {
 
 func outcomes(state *game.State, seat int) string {
 	var entries []string
-	bets := state.Bets(seat)
+	var mines []int64
 	for _, mine := range state.Map().Mines {
+		mines = append(mines, state.Map().Sites[mine].ID)
+	}
+	slices.Sort(mines)
+	bets := state.Bets(seat)
+	for _, mine := range slices.Compact(mines) {
 		var worth int64
-		if i := slices.IndexFunc(bets, func(bet game.Bet) bool { return bet.Mine == mine }); i >= 0 {
+		if i := slices.IndexFunc(bets, func(bet game.Bet) bool { return bet.Source == mine }); i >= 0 {
 			if worth = bets[i].Stake; !bets[i].Won {
 				worth = -worth
 			}
 		}
-		entries = append(entries, fmt.Sprintf(`{"mine":%d,"score":%d}`, state.Map().Sites[mine].ID, worth))
+		entries = append(entries, fmt.Sprintf(`{"mine":%d,"score":%d}`, mine, worth))
 	}
 	return strings.Join(entries, ",")
 }
