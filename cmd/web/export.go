@@ -9,11 +9,12 @@ import (
 	"towpath/solver/punter"
 	"towpath/solver/punter/formats"
 	"towpath/solver/punter/record"
+	"towpath/web"
 )
 
 type exportCommand struct {
 	Log    string `arg:"" help:"A Towpath log, a PuntTV game or a pankdm battle log; - is standard input."`
-	Format string `required:"" enum:"punttv,prompt,map,jsonl" placeholder:"FORMAT" help:"One of ${enum}."`
+	Format string `required:"" enum:"punttv,html,prompt,map,jsonl" placeholder:"FORMAT" help:"One of ${enum}."`
 	Step   *int   `placeholder:"N" help:"For a prompt: the turn, from 0."`
 	Bot    string `placeholder:"BOT" help:"For a prompt: the bot whose state it carries."`
 	Framed bool   `help:"For a prompt: add the handshake and the lengths, ready to pipe into the bot."`
@@ -52,6 +53,8 @@ func (e exportCommand) Run(c *console) error {
 	switch e.Format {
 	case "punttv":
 		return inFile(e.Log, formats.ExportPuntTV(c.stdout, log))
+	case "html":
+		return web.ExportHTML(c.stdout, log)
 	case "prompt":
 		return e.writePrompt(c, log)
 	case "map":
@@ -61,7 +64,7 @@ func (e exportCommand) Run(c *console) error {
 		}
 		return c.printMap(g.Map)
 	}
-	_, err = c.stdout.Write(textOf(log))
+	_, err = c.stdout.Write(log.Text())
 	return err
 }
 

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"path/filepath"
 
-	"towpath/logs"
 	"towpath/logs/store"
 	"towpath/solver/input"
 	"towpath/solver/punter/formats"
@@ -137,7 +136,7 @@ func (s *serverImport) add(r replayed, group string) error {
 	// The dashboard may have a map that is missing here. Such a game goes alone, so that a refusal costs no other.
 	text := r.doc.Text
 	if !needsMap {
-		text = textOf(r.log)
+		text = r.log.Text()
 	}
 	if needsMap || group != s.batchGroup || len(s.parts) == batchRuns || s.bytes+len(text) > batchBytes {
 		if err := s.flush(); err != nil {
@@ -180,12 +179,4 @@ func (s *serverImport) flush() error {
 		}
 	}
 	return nil
-}
-
-// textOf writes a log out again, an event a line.
-func textOf(log *logs.Log) (text []byte) {
-	for _, event := range log.Events {
-		text, _ = logs.AppendLine(text, event.Seq, event.MS, event.Type, event.Data) // It was read as JSON.
-	}
-	return text
 }
