@@ -3,6 +3,8 @@ package bots
 
 import (
 	"encoding/json"
+	"slices"
+	"sync"
 
 	"towpath/solver/punter/bots/internal/bot"
 	"towpath/solver/punter/bots/internal/classic"
@@ -24,13 +26,16 @@ type (
 	Param = bot.Param
 )
 
-// Kinds lists the built-in bots, the simplest first.
-func Kinds() []Kind { return append(classic.Kinds(), pilot.Kind()) }
+// catalogue is built once and never changed: a tournament parses thousands of bots a second.
+var catalogue = sync.OnceValue(func() []Kind { return append(classic.Kinds(), pilot.Kind()) })
+
+// Kinds lists the built-in bots, the simplest first. The caller must not change their Params.
+func Kinds() []Kind { return slices.Clone(catalogue()) }
 
 // Names lists the names of the built-in bots.
 func Names() []string {
 	var names []string
-	for _, kind := range Kinds() {
+	for _, kind := range catalogue() {
 		names = append(names, kind.Name)
 	}
 	return names

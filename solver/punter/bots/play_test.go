@@ -44,7 +44,6 @@ func (m *match) position() Position {
 }
 
 func (m *match) play(tb testing.TB, move game.Move) {
-	tb.Helper()
 	turn := m.Play(move)
 	if turn.Refusal != "" {
 		tb.Fatalf("turn %d: %v was refused: %s", len(m.history), move, turn.Refusal)
@@ -253,13 +252,13 @@ func TestBotsAnswerWhenTimeIsUp(t *testing.T) {
 }
 
 func playOut(tb testing.TB, board *game.Map, seed uint64, names ...string) *match {
-	m := &match{State: game.New(board, len(names), game.Rules{})}
+	m := &match{State: game.New(board, len(names), game.Rules{}), history: make([]game.Turn, 0, len(board.Rivers))}
 	var seats []Bot
 	for _, name := range names {
 		seats = append(seats, must(Parse(name)).New(seed))
 	}
-	for !m.Over() {
-		m.play(tb, seats[m.Mover()].Move(tb.Context(), m.position()))
+	for ctx := tb.Context(); !m.Over(); {
+		m.play(tb, seats[m.Mover()].Move(ctx, m.position()))
 	}
 	return m
 }

@@ -23,7 +23,7 @@ func Has(text string) bool {
 // Parse reads "name" or "name:key=value,…". Its errors are input errors.
 func Parse(text string) (Spec, error) {
 	name, settings, _ := strings.Cut(text, ":")
-	kinds := Kinds()
+	kinds := catalogue()
 	found := slices.IndexFunc(kinds, func(kind Kind) bool { return kind.Name == normal(name) })
 	if found < 0 {
 		return Spec{}, unknownBot(name)

@@ -27,7 +27,7 @@ func plainKinds() []bot.Kind {
 		New:    func(_ bot.Values, seed uint64) bot.Bot { return greedy{seed: seed} },
 	}, {
 		Name:    "fast-greedy",
-		Summary: "Makes greedy's choices, in about a microsecond each.",
+		Summary: "Makes greedy's choices, in a few microseconds each.",
 		About: "It keeps its network as a list of components, and values again only the rivers that its last move affected. " +
 			"With the same seed and seat it plays exactly as greedy does. Use it to fill seats and as the first bot to beat.",
 		Params: []bot.Param{},
