@@ -45,10 +45,11 @@ type Config struct {
 type server struct {
 	Config
 	sockets *socketPool
-	heavy   gate
-	uploads gate
-	drawing gate
-	// pictures holds the PNGs of examples and maps, by address.
+	// Each kind of costly work has its own gate, so that a slow one holds up no other.
+	uploads, drawing, explaining, reviewing, heavy gate
+
+	recentGames gameCache
+	// pictures holds the PNGs of examples and maps.
 	pictures sync.Map
 }
 
@@ -56,7 +57,7 @@ type server struct {
 func New(config Config) http.Handler {
 	s := &server{
 		Config: config, sockets: newSocketPool(config.BaseURL),
-		heavy: newGate(2), uploads: newGate(4), drawing: newGate(1),
+		heavy: newGate(2), uploads: newGate(4), drawing: newGate(1), explaining: newGate(2), reviewing: newGate(1),
 	}
 	e := echo.New()
 	e.HTTPErrorHandler = s.showError
@@ -108,6 +109,7 @@ func (s *server) routeOpen(r routes) {
 	r.get("/runs/:id/comments/ws", s.followComments)
 	r.get("/api/runs/:id", s.getRun)
 	r.get("/api/runs/:id/comments", s.listComments)
+	r.get("/api/runs/:id/review", s.reviewGame)
 }
 
 // routeMembers adds what lists, changes or computes.
@@ -136,6 +138,7 @@ func (s *server) routeMembers(r routes) {
 
 	r.get("/runs/:id/punttv.json", s.exportPuntTV)
 	r.post("/api/runs/:id/prompt", s.exportPrompt)
+	r.get("/api/runs/:id/explain/:what", s.explainPosition)
 	r.post("/api/runs/:id/ask", s.askBot)
 	r.post("/api/runs/:id/fork", s.forkGame)
 	r.get("/api/runs/:id/table", s.getTable)

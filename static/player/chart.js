@@ -95,6 +95,7 @@ export class Chart {
     return {
       ...this.#size(),
       padding: xLabel ? [8, 24, 0, 0] : [3, 0, 3, 0],
+      pxAlign: false,
       legend: { show: false },
       cursor: { show: false },
       scales: {
@@ -110,6 +111,7 @@ export class Chart {
           stroke: () => (dimmed ? blend(token(ink), token("surface"), 0.72) : token(ink)),
           width: series.length > 8 && dimmed !== false ? 1 : 1.75,
           dash: dashed ? [5, 4] : undefined,
+          pxAlign: false,
           points: { show: false },
         })),
       ],

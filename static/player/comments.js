@@ -68,7 +68,7 @@ export function comments(player, track) {
   });
 
   const form = player.member
-    ? el("form", { class: "stack", onsubmit }, text, el("div", { class: "comment-send" }, author, submit))
+    ? el("form", { class: "stack", onsubmit }, text, el("div", { class: "with-button" }, author, submit))
     : el("p", { class: "muted" }, el("a", { href: player.signInPath() }, "Sign in"), " to comment.");
   return {
     name: "comments",

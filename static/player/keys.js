@@ -83,6 +83,7 @@ export function bindKeys(shortcuts) {
  */
 function belongsToTarget({ target, key }) {
   if (!(target instanceof Element)) return false;
+  if (key === "Escape" && document.querySelector(":popover-open")) return true;
   if (target.closest("dialog, textarea, select, input:not([type=range])")) return true;
   return key === " " && target.closest("button, summary") !== null;
 }

@@ -58,6 +58,8 @@ export class Player {
     /** What the server adds for the view's forms. @type {any} */
     this.offer = JSON.parse(root.dataset.offer ?? "{}");
     this.stageHost = find(root, ".stage", HTMLElement);
+    /** Beside the speed, for a view with one track to put a control in. */
+    this.timelineHost = find(root, "[data-part=tracks]", HTMLElement);
     this.cursor = new Cursor(
       NO_TRACK,
       () => !this.live,

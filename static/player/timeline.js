@@ -107,7 +107,7 @@ export class Timeline {
     }
     this.#part("live").hidden = !live;
     this.#part("live").setAttribute("aria-pressed", String(following));
-    for (const choice of this.#part("tracks").children) {
+    for (const choice of this.#root.querySelectorAll("[data-track]")) {
       choice.setAttribute("aria-pressed", String(choice.getAttribute("data-track") === track.name));
     }
     // The board comes first: the chart waits until this frame is out.

@@ -1,17 +1,26 @@
 // Lambda Punter: the board, the scoreboard and the debugger's tabs.
 
-import { el } from "../lib/dom.js";
+import { el, find } from "../lib/dom.js";
 import { signed } from "../lib/format.js";
 import { stepList } from "../player/steplist.js";
+import { chartChoice } from "./punter/charts.js";
 import { Game } from "./punter/game.js";
+import { inspector } from "./punter/inspector.js";
 import { moveInWords } from "./punter/match.js";
+import { overlays } from "./punter/overlays.js";
 import { scoreboard } from "./punter/scoreboard.js";
+import { story } from "./punter/story.js";
+import { table } from "./punter/table.js";
+import { whatIf } from "./punter/whatif.js";
 
 /** @type {import("../player/player.js").Mount} */
 export function mount(player, start) {
   const game = new Game(player, start);
   const { match, board } = game;
   const scores = scoreboard(match, (seat) => game.setFocus(seat === board.focus ? undefined : seat));
+  const [overlay, chart, tale] = [overlays(game), chartChoice(game), story(game)];
+  find(player.stageHost, ".stage-tools", HTMLElement).append(overlay.element, game.shader.key);
+  player.timelineHost.append(chart.element);
 
   /** @type {import("../player/cursor.js").Track} */
   const track = {
@@ -20,7 +29,8 @@ export function mount(player, start) {
     unit: "turn",
     length: () => match.turns.length,
     pace: () => match.pace,
-    series: () => match.scoreSeries(board.focus),
+    series: chart.series,
+    marks: tale.marks,
   };
   const moves = stepList("Moves", player.cursor, track, (step) => {
     const turn = match.turns[step - 1];
@@ -31,14 +41,47 @@ export function mount(player, start) {
       tone: turn.fault && "bad",
     };
   });
+  const tabs = [tale, moves, inspector(game)];
   return {
     stage: board.stage,
     tracks: [track],
-    headline: el("div", { class: "headline" }, scores.element),
-    tabs: [moves],
+    headline: el("div", { class: "headline" }, table(game), scores.element),
+    tabs: player.member ? [...tabs, whatIf(game)] : tabs,
+    shortcuts: shortcuts(game),
     draw: () => {
-      board.show(player.cursor.step);
-      scores.update(player.cursor.step, board.focus);
+      board.show(game.step);
+      scores.update(game.step, board.focus);
+      overlay.update();
+      for (const update of game.everyFrame) update();
     },
   };
+}
+
+/**
+ * @param {Game} game
+ * @returns {import("../player/keys.js").Shortcut[]}
+ */
+function shortcuts(game) {
+  const { match, board, player } = game;
+  const rivers = match.from.length;
+  /** @param {number} which */
+  const cycleFocus = (which) => {
+    const stops = match.seats.length + 1;
+    const seat = ((board.focus ?? stops - 1) + (which ? 1 : stops - 1)) % stops;
+    game.setFocus(seat < match.seats.length ? seat : undefined);
+  };
+  /** Starts from the last move. @param {number} which */
+  const cycleRiver = (which) => {
+    const from = board.selection?.kind === "river" ? board.selection.index : undefined;
+    const index = from === undefined ? (match.riversOf(game.step)[0] ?? 0) : (from + (which ? 1 : rivers - 1)) % rivers;
+    game.point({ kind: "river", index });
+  };
+  const clear = () => (board.selection ? game.select(undefined) : game.setFocus(undefined));
+  return [
+    { keys: [",", "."], label: "One round", act: (which) => player.cursor.move((which ? 1 : -1) * match.seats.length) },
+    { keys: ["[", "]"], label: "Focus on a player", act: cycleFocus },
+    { keys: ["j", "k"], label: "Select a river", act: cycleRiver },
+    { keys: ["c"], label: "Click the selected river", act: () => game.click(board.selection) },
+    { keys: ["Escape"], label: "Clear the selection, then the focus", act: clear },
+  ];
 }

@@ -16,6 +16,7 @@ const STEPS_TO_EXTEND = 400;
 const HAIRLINES_FROM = 1500;
 const REFINE_MS = 160;
 const HEAT_LEVELS = 12;
+const STATIONS_FROM = 32;
 
 /**
  * Values laid over the map, each list as pairs of an index and its share of the greatest value.
@@ -186,6 +187,11 @@ export class Board {
     byLevel(rivers).forEach((level, at) => {
       brush.rivers(level, heat(at / (HEAT_LEVELS - 1)), brush.ownedWidth + (2.5 * at) / HEAT_LEVELS);
     });
+    // Where there is room, sites stand on the rivers like stations, so that a crossing cannot pass for a junction.
+    if (brush.spacing > STATIONS_FROM) {
+      brush.dots(this.#match.x.keys(), token("muted"), brush.siteRadius + 0.6);
+      brush.dots(this.#match.x.keys(), token("board"), brush.siteRadius - 0.6);
+    }
     byLevel(sites).forEach((level, at) => {
       brush.dots(level, heat(at / (HEAT_LEVELS - 1)), Math.max(1.5, brush.siteRadius * 1.7));
     });

@@ -39,9 +39,9 @@ export class Brush {
     this.#match = match;
     /** The pixels between neighbouring sites. */
     this.spacing = grain * camera.scale;
-    this.ownedWidth = clamp(0.8 + this.spacing * 0.11, 1.5, 6);
+    this.ownedWidth = clamp(1 + this.spacing * 0.085, 1.5, 6);
     this.freeWidth = clamp(this.spacing * 0.04, 1, 2.2);
-    this.siteRadius = this.spacing < 9 ? 0 : clamp(this.spacing * 0.07, 1.1, 4.5);
+    this.siteRadius = this.spacing < 9 ? 0 : clamp(this.spacing * 0.065, 1.1, 4.5);
     this.mineRadius = clamp(4.5 + this.spacing * 0.14, 5.5, 12);
     /** Counts what was in sight. */
     this.shapes = 0;

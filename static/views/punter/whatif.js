@@ -1,0 +1,231 @@
+// What if: ask a bot for its move, take its exact input, fork the game, or compare it with another.
+
+import { call, messageOf } from "../../lib/api.js";
+import { button, download, el, field, fill, setText } from "../../lib/dom.js";
+import { number, signed } from "../../lib/format.js";
+import { swatch } from "../../lib/theme.js";
+import { moveInWords } from "./match.js";
+import { noteDetails, noteLayer } from "./notes.js";
+
+/** @import { Game } from "./game.js" */
+
+const FIRST_ADVISER = "pilot";
+
+/**
+ * @param {Game} game
+ * @returns {import("../../player/tabs.js").Tab}
+ */
+export function whatIf(game) {
+  const { player, match } = game;
+  const turn = el("p");
+  const branch = forking(game);
+  const tools = [asking(game), branch.element];
+  const element = el("div", { class: "stack" }, turn, tools, comparison(game));
+  const update = () => {
+    const over = game.step >= match.from.length;
+    const mover = match.label(match.mover(game.step + 1));
+    setText(
+      turn,
+      over
+        ? "The game is over here. Go back to any turn to ask a bot or to fork."
+        : `Turn ${number(game.step + 1)} is next, for ${mover}.`,
+    );
+    for (const tool of tools) tool.hidden = over;
+    branch.update();
+  };
+  // Whoever asks about a position wants it to stay.
+  element.addEventListener("focusin", () => player.cursor.playing && player.cursor.toggle());
+  return { name: "whatif", label: "What if", element, update };
+}
+
+/**
+ * Runs an action with its button disabled, and shows a refusal in `output`.
+ * @param {HTMLElement} output
+ * @param {string} look
+ * @param {string} label
+ * @param {() => Promise<unknown>} act
+ * @returns {HTMLButtonElement}
+ */
+function patientButton(output, look, label, act) {
+  const control = button(look, label, async () => {
+    control.disabled = true;
+    await act().catch((error) =>
+      fill(output, el("p", { class: "notice bad sentence", role: "alert" }, messageOf(error))),
+    );
+    control.disabled = false;
+  });
+  return control;
+}
+
+/** @type {(names: string[]) => HTMLOptionElement[]} */
+const choices = (names) => names.map((name) => el("option", {}, name));
+
+/**
+ * @param {Game} game
+ * @param {URLSearchParams} options
+ */
+async function fork({ player, step }, options) {
+  options.set("step", String(step));
+  location.assign((await call("POST", `/api/runs/${player.id}/fork`, options)).next);
+}
+
+/** @param {Game} game */
+function asking(game) {
+  const { player, match, board, shader } = game;
+  const bot = el("select", { "aria-label": "Bot to ask" }, choices(player.offer.bots));
+  const output = el("section", { "data-part": "advice" });
+  bot.value = FIRST_ADVISER;
+  let adviceStep = -1;
+  /** @type {(route: string, more?: Record<string, string>) => Promise<any>} */
+  const post = (route, more) =>
+    call(
+      "POST",
+      `/api/runs/${player.id}/${route}`,
+      new URLSearchParams({ step: String(game.step), bot: bot.value, ...more }),
+    );
+
+  const ask = async () => {
+    const asked = game.step;
+    fill(output, el("p", { class: "muted" }, `${bot.value} is thinking…`));
+    const { step: move, note, warning, bot: name } = await post("ask");
+    if (asked !== game.step) return fill(output);
+    const rivers = [...(move.claims ?? []), ...(move.options ?? [])];
+    const recorded = match.turns[asked];
+    const same = recorded && `${match.riversOf(asked + 1)}` === `${rivers}`;
+    adviceStep = asked;
+    board.propose({ rivers, ink: "accent" });
+    shader.set("advice", note && noteLayer(match, note, name));
+    if (rivers.length) board.stage.reveal(match.midpoint(rivers[0]));
+    const verdict = !recorded
+      ? ""
+      : same
+        ? " That is what was played."
+        : ` The game went ${moveInWords(recorded)}, for ${signed(recorded.gain ?? 0)}.`;
+    fill(
+      output,
+      el(
+        "p",
+        { class: "notice" },
+        `${name} would play `,
+        el("strong", {}, moveInWords(move)),
+        `, for ${signed(move.gain ?? 0)}.${verdict}`,
+      ),
+      warning && el("p", { class: "notice warn sentence" }, warning),
+      !same &&
+        rivers.length === 1 &&
+        patientButton(output, "button", "Fork with this move", () =>
+          fork(game, new URLSearchParams({ move: String(rivers[0]) })),
+        ),
+      note && noteDetails(game, note, rivers),
+    );
+  };
+
+  /** @param {boolean} framed */
+  const savePrompt = async (framed) => {
+    const { text, warning } = await post("prompt", { framed: String(framed) });
+    download(new Blob([text]), `turn-${game.step}.${framed ? "txt" : "json"}`);
+    fill(output, warning && el("p", { class: "notice warn sentence" }, warning));
+  };
+
+  game.everyFrame.push(() => {
+    if (adviceStep < 0 || (adviceStep === game.step && player.tabs?.shown === "whatif")) return;
+    adviceStep = -1;
+    board.propose(undefined);
+    shader.set("advice", undefined);
+    fill(output);
+  });
+  return el(
+    "section",
+    {},
+    el("div", { class: "with-button" }, bot, patientButton(output, "button primary", "What would it play?", ask)),
+    output,
+    el(
+      "p",
+      { class: "muted small" },
+      "Its exact input for this turn: ",
+      patientButton(output, "link", "as JSON", () => savePrompt(false)),
+      " or ",
+      patientButton(output, "link", "framed, to pipe in", () => savePrompt(true)),
+      ".",
+    ),
+  );
+}
+
+/** @param {Game} game */
+function forking(game) {
+  const { player, match, board } = game;
+  const output = el("section");
+  const firstMove = el("p", { class: "muted" });
+  const seats = match.seats.map((_, seat) =>
+    el(
+      "select",
+      { "aria-label": `Player in seat ${seat}` },
+      el("option", { value: "" }, "as before"),
+      choices(player.offer.bots),
+      el("option", { value: "human" }, "you, by clicking"),
+    ),
+  );
+  const chosenRiver = () => (board.selection?.kind === "river" ? board.selection.index : undefined);
+  const start = () => {
+    const options = new URLSearchParams(seats.map(({ value }) => ["bot", value]));
+    if (chosenRiver() !== undefined) options.set("move", String(chosenRiver()));
+    return fork(game, options);
+  };
+  const element = el(
+    "section",
+    {},
+    el("h2", { class: "subject" }, "Fork from here"),
+    firstMove,
+    el(
+      "details",
+      { open: seats.length <= 4 },
+      el("summary", { class: "label" }, "Who plays on"),
+      el(
+        "div",
+        { class: "seat-choices" },
+        seats.flatMap((select, seat) => [
+          swatch(match.seats[seat].ink),
+          el("span", { class: "clip" }, match.label(seat)),
+          select,
+        ]),
+      ),
+      el("p", { class: "muted small" }, "A built-in bot stands in for one that this dashboard does not have."),
+    ),
+    patientButton(output, "button", "Fork and play on", start),
+    output,
+  );
+  const update = () => {
+    const river = chosenRiver();
+    setText(
+      firstMove,
+      river === undefined
+        ? "To choose the first move yourself, click a river."
+        : `The first move takes river ${match.riverName(river)}.`,
+    );
+  };
+  return { element, update };
+}
+
+/** @param {Game} game */
+function comparison({ player }) {
+  const others = el("select", {}, el("option", { value: "" }, "Choose a game on this map…"));
+  const element = el("section", {}, field("Compare side by side", others));
+  others.onchange = () => location.assign(`/runs/${player.id}/compare/${others.value}?step=${player.cursor.step}`);
+  const list = async () => {
+    const query = new URLSearchParams({ map: player.run.start?.subject ?? "", problem: "punter" });
+    /** @type {{runs: {id: string, name: string, summary?: string, state: string}[]}} */
+    const { runs } = await call("GET", `/api/runs?${query}`);
+    const rivals = runs.filter(({ id }) => id !== player.id);
+    others.append(
+      ...rivals.map(({ id, name, summary, state }) => el("option", { value: id }, `${name}: ${summary ?? state}`)),
+    );
+    if (rivals.length === 0) setText(others.options[0], "No other game on this map yet");
+  };
+  const watcher = new IntersectionObserver((entries) => {
+    if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+    watcher.disconnect();
+    list().catch((error) => setText(others.options[0], messageOf(error)));
+  });
+  watcher.observe(element);
+  return element;
+}

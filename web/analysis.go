@@ -1,0 +1,139 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"net/http"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/labstack/echo/v4"
+
+	"towpath/logs/store"
+	"towpath/solver/punter/analysis"
+	"towpath/solver/punter/record"
+)
+
+// gameCache keeps the last few games that were explained, as scrubbing asks about one many times.
+type gameCache struct {
+	mu    sync.Mutex
+	games []cachedGame
+}
+
+type cachedGame struct {
+	version string
+	game    *record.Game
+}
+
+func (s *server) readGame(run store.Run) (*record.Game, error) {
+	const kept = 4
+	version := fmt.Sprint(run.ID, run.Attempt, run.Steps, run.State)
+	cache := &s.recentGames
+	cache.mu.Lock()
+	defer cache.mu.Unlock()
+	if at := slices.IndexFunc(cache.games, func(cached cachedGame) bool { return cached.version == version }); at >= 0 {
+		return cache.games[at].game, nil
+	}
+	_, log, err := s.parsedRun(run.ID)
+	if err != nil {
+		return nil, err
+	}
+	game, err := record.Read(log)
+	// Before the first step, bets may arrive without the version changing.
+	if err == nil && run.Steps > 0 {
+		cache.games = slices.Insert(cache.games[:min(len(cache.games), kept-1)], 0, cachedGame{version, game})
+	}
+	return game, err
+}
+
+// reviewGame sends a game's turning points. A visitor gets them only if they have been worked out already.
+func (s *server) reviewGame(c echo.Context) error {
+	run, err := s.gameRun(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	path, err := s.Store.CachePath(run.ID, fmt.Sprintf("review-%d.json", analysis.Version))
+	if err != nil {
+		return err
+	}
+	if cached, err := os.ReadFile(path); err == nil {
+		return c.JSONBlob(http.StatusOK, cached)
+	}
+	if !s.isMember(c) {
+		return c.NoContent(http.StatusNoContent)
+	}
+	encoded, err := through(c.Request().Context(), s.reviewing, func() ([]byte, error) {
+		if cached, err := os.ReadFile(path); err == nil {
+			return cached, nil
+		}
+		game, err := s.readGame(run)
+		if err != nil {
+			return nil, err
+		}
+		review, err := analysis.Game(c.Request().Context(), game)
+		if err != nil {
+			return nil, err
+		}
+		encoded, err := json.Marshal(review)
+		if err == nil && run.Ended() {
+			keepInCache(path, encoded)
+		}
+		return encoded, err
+	})
+	if err != nil {
+		return err
+	}
+	return c.JSONBlob(http.StatusOK, encoded)
+}
+
+// explanation is one question about a position, and the parameter that says what it is about.
+type explanation struct {
+	about    string
+	fallback int
+	answer   func(position *analysis.Position, subject int) (any, error)
+}
+
+func explaining[T any](about string, fallback int, answer func(*analysis.Position, int) (T, error)) explanation {
+	return explanation{about, fallback, func(position *analysis.Position, subject int) (any, error) { return answer(position, subject) }}
+}
+
+var explanations = map[string]explanation{
+	"standing":  explaining("player", 0, (*analysis.Position).Standing),
+	"gains":     explaining("player", 0, (*analysis.Position).Gains),
+	"cuts":      explaining("player", 0, (*analysis.Position).Cuts),
+	"reach":     explaining("player", 0, (*analysis.Position).Reach),
+	"river":     explaining("river", 0, (*analysis.Position).River),
+	"distances": explaining("mine", analysis.Nearest, (*analysis.Position).Distances),
+}
+
+func (s *server) explainPosition(c echo.Context) error {
+	question, known := explanations[c.Param("what")]
+	if !known {
+		return echo.ErrNotFound
+	}
+	run, err := s.gameRun(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	step, err := formInt(c, "step", run.Steps, 0, math.MaxInt32)
+	if err != nil {
+		return err
+	}
+	subject, err := formInt(c, question.about, question.fallback, 0, math.MaxInt32)
+	if err != nil {
+		return err
+	}
+	answer, err := through(c.Request().Context(), s.explaining, func() (any, error) {
+		game, err := s.readGame(run)
+		if err != nil {
+			return nil, err
+		}
+		return question.answer(analysis.At(game, step), subject)
+	})
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, answer)
+}
