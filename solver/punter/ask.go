@@ -27,6 +27,9 @@ type Advice struct {
 	Warning string `json:"warning,omitempty"`
 }
 
+// longestThought keeps a game with a slow clock from making a question slow too.
+const longestThought = 10 * time.Second
+
 // Ask returns the move that a bot would make after so many steps of a game.
 // A program is first prompted for each of its earlier turns, which takes its time.
 func Ask(ctx context.Context, log *logs.Log, step int, bot string, programs map[string]solver.Program) (Advice, error) {
@@ -40,6 +43,7 @@ func Ask(ctx context.Context, log *logs.Log, step int, bot string, programs map[
 	}
 	mover := step % len(g.Names)
 	g.Players[mover], g.Notes, g.Past.Replaced[mover] = seated[0], true, g.Names[mover] != bot
+	g.Limits.Move = min(g.Limits.Move, longestThought)
 	opinion, err := g.Consult(ctx)
 	if err != nil {
 		return Advice{}, err

@@ -1,6 +1,7 @@
 package punter
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -21,6 +22,8 @@ type forkPoint struct {
 	Move *int32 `json:"move,omitempty"`
 	// Players are those of the game before the fork.
 	Players []string `json:"players"`
+	// Replaced lists the seats that were given another bot, which is no zombie whatever the last was.
+	Replaced []int `json:"replaced,omitempty"`
 }
 
 // NoRiver stands for a pass where a move is given as a river.
@@ -56,8 +59,8 @@ func Fork(log *logs.Log, req solver.Request) (solver.Spec, error) {
 		Map: past.Map, MapName: log.Start.Subject, Rules: past.Rules, Seed: log.Start.Seed, Limits: past.params.limits(),
 		Notes: true, Coordinates: past.params.Coordinates, fork: &forkPoint{Step: step, Players: past.Players},
 	}
-	var remarks []string
-	if match.Bots, remarks, err = successors(past, req); err != nil {
+	remarks, err := match.successors(req)
+	if err != nil {
 		return solver.Spec{}, err
 	}
 	if match.fork.Move, err = firstMove(past.state, req); err != nil {
@@ -116,26 +119,30 @@ func readPosition(log *logs.Log, step int) (position, error) {
 	return at, nil
 }
 
-// successors returns the bots that play on. A seat that the request leaves
-// blank keeps its recorded bot if that exists here.
-func successors(past position, req solver.Request) (names, remarks []string, err error) {
-	chosen := req.Options["bot"]
-	if len(chosen) > 0 && len(chosen) != len(past.Players) {
-		return nil, nil, input.Errorf(0, "the game has %d seats, so give a bot for each (blank keeps the recorded one) or for none, not for %d",
-			len(past.Players), len(chosen))
+// successors seats the bots that play on. A seat that the request leaves blank
+// keeps its recorded bot if that exists here.
+func (m *Match) successors(req solver.Request) (remarks []string, err error) {
+	recorded, chosen := m.fork.Players, req.Options["bot"]
+	if len(chosen) > 0 && len(chosen) != len(recorded) {
+		return nil, input.Errorf(0, "the game has %d seats, so give a bot for each or for none, not for %d; a blank one keeps the recorded bot",
+			len(recorded), len(chosen))
 	}
-	names = make([]string, len(past.Players))
-	copy(names, chosen)
-	for seat, recorded := range past.Players {
-		if strings.TrimSpace(names[seat]) != "" {
-			continue
-		}
-		if names[seat], err = CheckBot(recorded, req.Programs); err != nil {
-			names[seat] = standIn
-			remarks = append(remarks, fmt.Sprintf("%s plays on for %s in seat %d, which is not a bot here", standIn, input.Quote(recorded), seat))
+	m.Bots = make([]string, len(recorded))
+	copy(m.Bots, chosen)
+	var absent []string
+	for seat, name := range m.Bots {
+		if name = strings.TrimSpace(name); name != "" {
+			if known, _ := CheckBot(name, req.Programs); cmp.Or(known, name) != recorded[seat] {
+				m.fork.Replaced = append(m.fork.Replaced, seat)
+			}
+		} else if m.Bots[seat], err = CheckBot(recorded[seat], req.Programs); err != nil {
+			m.Bots[seat], absent = standIn, append(absent, input.Quote(recorded[seat]))
 		}
 	}
-	return names, remarks, nil
+	if len(absent) > 0 {
+		remarks = append(remarks, fmt.Sprintf("%s plays on for those that are not bots here: %s", standIn, strings.Join(absent, ", ")))
+	}
+	return remarks, nil
 }
 
 const standIn = "fast-greedy"
@@ -183,8 +190,8 @@ func (p Problem) pastOf(spec solver.Spec, settings params) (board, *referee.Past
 		return board{}, nil, err
 	}
 	past := &referee.Past{Setups: in.Setups, Steps: in.Steps, Notes: in.Notes}
-	for seat, name := range spec.Players {
-		past.Replaced = append(past.Replaced, name != settings.Fork.Players[seat])
+	for seat := range spec.Players {
+		past.Replaced = append(past.Replaced, slices.Contains(settings.Fork.Replaced, seat))
 	}
 	if river := settings.Fork.Move; river != nil {
 		before := record.Game{Map: b.Map, Rules: settings.Rules, Players: spec.Players, Steps: in.Steps}

@@ -1,6 +1,7 @@
 package punter_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"towpath/solver/internal/corpus"
 	"towpath/solver/punter"
 	"towpath/solver/punter/maps"
+	"towpath/solver/punter/referee"
 )
 
 func corpusMap(b *testing.B, folder, name string) []byte {
@@ -24,7 +26,7 @@ func corpusMap(b *testing.B, folder, name string) []byte {
 	return text
 }
 
-func playMatch(b *testing.B, problem punter.Problem, match punter.Match) {
+func playMatch(b *testing.B, problem solver.Problem, match punter.Match) {
 	spec, err := match.Spec()
 	if err != nil {
 		b.Fatal(err)
@@ -83,6 +85,15 @@ func BenchmarkSmallGame(b *testing.B) {
 	}
 }
 
+// opening plays only the first turns of a game.
+type opening struct{ punter.Problem }
+
+const openingTurns = 1000
+
+func (o opening) Run(ctx context.Context, spec solver.Spec, rec *solver.Recorder) (solver.Outcome, error) {
+	return o.RunStaged(ctx, spec, rec, func(g *referee.Game) { g.Turns = openingTurns })
+}
+
 // BenchmarkOffline plays a program that always passes. Bare only starts it and waits for it to exit.
 func BenchmarkOffline(b *testing.B) {
 	idle := filepath.Join(b.TempDir(), "idle.exe")
@@ -102,9 +113,9 @@ func BenchmarkOffline(b *testing.B) {
 			m := decode(b, corpusMap(b, "maps", name))
 			programs := map[string]solver.Program{"idle": {Path: idle}}
 			for b.Loop() {
-				playMatch(b, punter.New(nil), punter.Match{Map: m, Bots: []string{"idle", "idle"}, Programs: programs})
+				playMatch(b, opening{punter.New(nil)}, punter.Match{Map: m, Bots: []string{"idle", "idle"}, Programs: programs})
 			}
-			b.ReportMetric(float64(b.N*len(m.Rivers))/b.Elapsed().Seconds(), "moves/s")
+			b.ReportMetric(float64(b.N*min(len(m.Rivers), openingTurns))/b.Elapsed().Seconds(), "moves/s")
 		})
 	}
 }

@@ -3,8 +3,10 @@ package referee
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 
 	"towpath/solver/punter/game"
+	"towpath/solver/punter/internal/notes"
 	"towpath/solver/punter/record"
 )
 
@@ -28,7 +30,11 @@ func (r *referee) resume(ctx context.Context) error {
 	}
 	repeatNotes := func(turn int) {
 		for _, note := range said[turn] {
-			r.sink.Note(note)
+			event, err := json.Marshal(note)
+			if err == nil && note.Player >= 0 && note.Player < len(r.seats) {
+				r.seats[note.Player].budget -= notes.Budget(len(event))
+				r.sink.Note(encoded(event))
+			}
 		}
 	}
 	repeatNotes(record.SetupTurn)

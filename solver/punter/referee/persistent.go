@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"towpath/solver/punter/internal/notes"
 	"towpath/solver/punter/internal/program"
@@ -58,7 +59,11 @@ func (p *persistent) handshake(ctx context.Context, t *table) (string, error) {
 
 func (p *persistent) move(ctx context.Context, t *table) answer {
 	a, err := p.link.move(ctx, t)
-	return p.settle(ctx, t, a, err, "its reply")
+	a = p.settle(ctx, t, a, err, "its reply")
+	if errors.Is(err, io.EOF) && t.state.Turn() < t.state.Seats() && a.fault != nil {
+		a.fault.Detail += "; a persistent program must go on reading after the setup"
+	}
+	return a
 }
 
 func (p *persistent) settle(ctx context.Context, t *table, a answer, err error, awaited string) answer {

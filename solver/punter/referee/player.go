@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 
 	"towpath/solver/punter/bots"
@@ -113,7 +114,7 @@ func (t *table) environment() []string {
 	}
 	return []string{
 		fmt.Sprintf("%s=%d", program.SeedVariable, t.Seed),
-		fmt.Sprintf("%s=%g", program.MoveTimeVariable, t.Limits.Move.Seconds()),
+		program.MoveTimeVariable + "=" + strconv.FormatFloat(t.Limits.Move.Seconds(), 'f', -1, 64),
 		fmt.Sprintf("%s=%d", program.NotesVariable, wanted),
 	}
 }

@@ -57,7 +57,9 @@ func (c Check) Run(ctx context.Context, bot Candidate, watch io.Writer) (Report,
 	spec.Title = fmt.Sprintf("Rehearsal of %s: %s", bot.Name, c.Name)
 
 	var text bytes.Buffer
-	end, err := solver.Execute(ctx, staged{punter.New(nil), c, bot}, spec, io.MultiWriter(&text, watch))
+	gameCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	end, err := solver.Execute(gameCtx, staged{punter.New(nil), c, bot, cancel}, spec, io.MultiWriter(&text, watch))
 	switch {
 	case err != nil || ctx.Err() != nil:
 		return Report{}, nil, errors.Join(err, ctx.Err())
@@ -78,19 +80,25 @@ func (c Check) Run(ctx context.Context, bot Candidate, watch io.Writer) (Report,
 // staged is the game with a check's rivals and mishaps.
 type staged struct {
 	punter.Problem
-	check Check
-	bot   Candidate
+	check  Check
+	bot    Candidate
+	cancel context.CancelFunc
 }
 
 func (s staged) Run(ctx context.Context, spec solver.Spec, rec *solver.Recorder) (solver.Outcome, error) {
 	c := s.check
+	cutShort := c.large && s.bot.Quick
+	if cutShort {
+		// Its log must not say that the game was played out.
+		defer s.cancel()
+	}
 	return s.RunStaged(ctx, spec, rec, func(g *referee.Game) {
 		for seat := range g.Players {
 			g.Players[seat] = referee.BuiltIn(func(seed uint64) bots.Bot { return rival{c.rivals, seed} }, false)
 		}
 		g.Players[c.seat] = referee.Offline(s.bot.Path, s.bot.Args...)
 		g.Missed = c.isMissed
-		if c.large && s.bot.Quick {
+		if cutShort {
 			g.Turns = QuickMoves * c.seats
 		}
 	})

@@ -57,11 +57,12 @@ func Fit(note *bots.Note, board *game.Map, seat, turn, allowance int) (record.No
 			event.Rivers = append(event.Rivers, record.RiverMark{River: mark.Of, Value: mark.Value, Label: mark.Label})
 		}
 		encoded, _ := json.Marshal(event) // A Note holds only finite numbers.
+		text, _ := json.Marshal(event.Text)
 		scaled := func(count int) int { return count * allowance / len(encoded) * 9 / 10 }
 		switch {
 		case len(encoded) <= allowance:
 			return event, encoded
-		case len(rivers)+len(sites)+len(plan) > 0 && len(event.Text) <= allowance/2:
+		case len(rivers)+len(sites)+len(plan) > 0 && len(text) <= allowance/2:
 			rivers, sites, plan = highest(rivers, scaled(len(rivers))), highest(sites, scaled(len(sites))), plan[:scaled(len(plan))]
 		case event.Text != "":
 			event.Text = Shorten(event.Text, len(event.Text)/2)
