@@ -188,15 +188,17 @@ func (cmd *botsAddCommand) add(c *console, source roster.Source, name string) (a
 
 // sendBot adds a bot to a dashboard's roster, under a name that may depend on its archive.
 func (c *console) sendBot(server *remote, source roster.Source, name func(archive []byte) string, persistent bool) (added addedBot, err error) {
-	var archive bytes.Buffer
-	packed := gzip.NewWriter(&archive)
-	if err := cmp.Or(source.Pack(packed), packed.Close()); err != nil {
+	var plain, archive bytes.Buffer
+	if err := source.Pack(&plain); err != nil {
 		return added, err
 	}
-	if archive.Len() > input.MaxBytes {
-		return added, input.Errorf(0, "%s packs to %s, past the limit of 64 MB for an upload; add it on the dashboard's machine", source.Path, humanize.Bytes(uint64(archive.Len())))
+	if plain.Len() > input.MaxBytes {
+		return added, input.Errorf(0, "%s takes %s, past the limit of 64 MB for an upload; add it on the dashboard's own machine", source.Path, humanize.Bytes(uint64(plain.Len())))
 	}
-	fields := url.Values{"name": {name(archive.Bytes())}, "persistent": {strconv.FormatBool(persistent)}}
+	packed := gzip.NewWriter(&archive)
+	_, _ = packed.Write(plain.Bytes()) // A buffer takes every write.
+	_ = packed.Close()
+	fields := url.Values{"name": {name(plain.Bytes())}, "persistent": {strconv.FormatBool(persistent)}}
 	err = server.postForm(c.ctx, "/api/bots", fields, []upload{{"file", "snapshot.tar.gz", archive.Bytes()}}, &added)
 	return added, err
 }

@@ -1,0 +1,171 @@
+// The drawer of games behind a number. Its filter is in the address, so it can be shared and gone back to.
+
+/** @import { Filter, Game, Player } from "./shapes.js" */
+
+import { call, messageOf } from "../../lib/api.js";
+import { el, fill, find } from "../../lib/dom.js";
+import { duration, number, plural } from "../../lib/format.js";
+import { seatInk } from "../../lib/theme.js";
+import { botName, ruleNames, styled } from "./parts.js";
+
+const FILTERS = ["bot", "versus", "by", "value", "fault", "only", "order"];
+const PAGE = 15;
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+/** @type {Record<string, string>} */
+const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
+/** @type {Record<string, string>} */
+const KINDS = { wins: "wins", failed: "failed games", flagged: "timeouts on an overloaded machine" };
+
+/**
+ * @param {Filter} filter
+ * @returns {string}
+ */
+function titleOf({ bot, versus, value, fault, only }) {
+  const who = bot && versus ? `${bot} against ${versus}` : bot;
+  const faults = fault && (fault === "any" ? "with faults" : `fault: ${fault}`);
+  return [who ?? "All games", value, faults, only && KINDS[only]].filter(Boolean).join(" · ");
+}
+
+/**
+ * The winner, the bots in question and their nearest rivals, as bars.
+ * @param {Game} game
+ * @returns {HTMLElement[]}
+ */
+function scoreBars({ players, focus, rival }) {
+  const ranked = players.toSorted((a, b) => b.score - a.score);
+  const named = [players[focus], players[rival]].filter(Boolean);
+  const shown = new Set([...new Set([...named, ...ranked])].slice(0, 3));
+  return ranked
+    .filter((player) => shown.has(player))
+    .map((player) =>
+      el(
+        "span",
+        {
+          class: `score ${player.number < 0 ? "" : seatInk(player.number)}${player === players[focus] ? " focus" : ""}`,
+        },
+        botName(player.bot, player.number),
+        styled(el("span", { class: "bar" }), { value: Math.max(0, player.score) / Math.max(1, ranked[0].score) }),
+        el("span", { class: "number" }, number(player.score)),
+      ),
+    );
+}
+
+/**
+ * @param {Game} game
+ * @param {boolean} timed
+ * @returns {HTMLElement}
+ */
+function gameRow(game, timed) {
+  /** @type {Player | undefined} */
+  const mine = game.players[game.focus];
+  const place = mine && !game.error ? game.seats + 1 - mine.points : 0;
+  const faults = new Set((mine ? [mine] : game.players).flatMap((player) => player.faults ?? []));
+  /** @type {(look: string, text: string) => HTMLElement} */
+  const chip = (look, text) => el("span", { class: `chip ${look}` }, text);
+  const thumbnail = `/runs/${game.run}/thumbnail.png`;
+  const content = [
+    game.pruned
+      ? el("span", { class: "thumbnail pruned muted small" }, "log pruned")
+      : el(
+          "picture",
+          {},
+          el("source", { srcset: `${thumbnail}?theme=dark`, media: "(prefers-color-scheme: dark)" }),
+          el("img", { class: "thumbnail", loading: "lazy", src: thumbnail, alt: "" }),
+        ),
+    el(
+      "span",
+      { class: "game-words" },
+      el(
+        "span",
+        { class: "row" },
+        el(
+          "strong",
+          {},
+          place > 0 ? `${place}${ENDINGS[ordinals.select(place)]} of ${game.seats}` : `Game ${number(game.game)}`,
+        ),
+        el("span", { class: "muted small" }, [game.map, ...ruleNames(game.rules)].join(" · ")),
+        [...faults].map((fault) => chip("bad", fault)),
+        game.flagged && chip("warn", "overloaded"),
+        timed && mine && chip("", `slowest ${duration(mine.worst_us ?? 0)}`),
+      ),
+      game.error ? el("span", { class: "muted small sentence" }, game.error) : scoreBars(game),
+    ),
+  ];
+  const href = `/runs/${game.run}${mine ? `?focus=${game.focus}&moment=decisive` : ""}`;
+  return el("li", {}, game.pruned ? el("div", {}, content) : el("a", { href }, content));
+}
+
+/**
+ * @param {string} api The tournament's route.
+ */
+export function mountGames(api) {
+  const drawer = find(document, "#games", HTMLDialogElement);
+  const list = find(drawer, "#games-list", HTMLElement);
+  const count = find(drawer, "#games-count", HTMLElement);
+  const order = find(drawer, "#games-order", HTMLSelectElement);
+  const more = find(drawer, "#games-more", HTMLButtonElement);
+  let latest = 0;
+
+  /** @returns {Filter} */
+  const filter = () =>
+    Object.fromEntries([...new URLSearchParams(location.search)].filter(([name]) => FILTERS.includes(name)));
+
+  /** @param {URLSearchParams} [query] The drawer's part of the address; without it the drawer is closed. */
+  function addressWith(query) {
+    const address = new URL(location.href);
+    for (const name of ["show", ...FILTERS]) address.searchParams.delete(name);
+    for (const [name, value] of query ?? []) if (value) address.searchParams.set(name, value);
+    return address;
+  }
+
+  async function load() {
+    const request = ++latest;
+    more.hidden = true;
+    try {
+      const query = new URLSearchParams({ ...filter(), offset: String(list.childElementCount), limit: String(PAGE) });
+      /** @type {{total: number, games: Game[]}} */
+      const page = await call("GET", `${api}/games?${query}`);
+      if (request !== latest) return;
+      list.append(...page.games.map((game) => gameRow(game, filter().order === "slowest")));
+      count.textContent =
+        plural(page.total, "game") + (filter().bot ? ", each opening at its likely turning point" : ", newest first");
+      more.hidden = list.childElementCount >= page.total;
+    } catch (error) {
+      count.textContent = messageOf(error);
+    }
+  }
+
+  function showAddress() {
+    if (new URLSearchParams(location.search).get("show") !== "games") {
+      drawer.close();
+      return;
+    }
+    find(drawer, "#games-title", HTMLElement).textContent = titleOf(filter());
+    [order.value, order.hidden, count.textContent] = [filter().order ?? "", !filter().bot, "Finding the games…"];
+    fill(list);
+    if (!drawer.open) drawer.showModal();
+    load();
+  }
+
+  document.addEventListener("click", (event) => {
+    const link = event.target instanceof Element && event.target.closest("a[data-games]");
+    if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    history.pushState(null, "", addressWith(new URLSearchParams(link.search)));
+    showAddress();
+  });
+  order.onchange = () => {
+    history.replaceState(
+      null,
+      "",
+      addressWith(new URLSearchParams({ ...filter(), show: "games", order: order.value })),
+    );
+    showAddress();
+  };
+  drawer.onclose = () => drawer.open || history.replaceState(null, "", addressWith());
+  drawer.onclick = (event) => event.clientX < drawer.offsetLeft && event.target === drawer && drawer.close();
+  find(drawer, "#games-close", HTMLElement).onclick = () => drawer.close();
+  more.onclick = load;
+  addEventListener("popstate", showAddress);
+  showAddress();
+}

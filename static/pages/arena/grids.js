@@ -1,0 +1,86 @@
+// The head-to-head matrix and the breakdowns: grids in which each cell is a share, and opens its games.
+
+/** @import { Child } from "../../lib/dom.js" */
+/** @import { Filter, Report } from "./shapes.js" */
+
+import { el } from "../../lib/dom.js";
+import { number, plural } from "../../lib/format.js";
+import { botName, dot, gamesLink, percent, styled } from "./parts.js";
+
+/**
+ * @param {number} share
+ * @param {Filter} filter
+ * @param {string} words
+ * @param {boolean} [clear]
+ * @returns {HTMLElement}
+ */
+function shareCell(share, filter, words, clear) {
+  const look = `share ${share < 0.5 ? "behind" : "ahead"}${clear ? " clear" : ""}`;
+  const link = gamesLink(filter, { class: look, title: words, "aria-label": words }, Math.round(100 * share));
+  return el("td", {}, styled(link, { strength: Math.abs(2 * share - 1) }));
+}
+
+const blank = () => el("td", {}, el("span", { class: "share" }));
+
+/**
+ * @param {Report} report
+ * @param {HTMLElement[]} heads
+ * @param {(rank: number) => HTMLElement[]} cells
+ * @param {Child[]} caption
+ * @returns {HTMLElement[]}
+ */
+function grid(report, heads, cells, caption) {
+  const rows = report.leaderboard.map(({ bot, number }, rank) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, el("span", { class: "rank" }, rank + 1), botName(bot, number)),
+      cells(rank),
+    ),
+  );
+  const table = el("table", { class: "shares" }, el("thead", {}, el("tr", {}, el("td"), heads)), el("tbody", {}, rows));
+  return [el("div", { class: "table-scroll" }, table), el("p", { class: "muted small" }, caption)];
+}
+
+/**
+ * @param {Report} report
+ * @returns {HTMLElement[]}
+ */
+export function matrix(report) {
+  const board = report.leaderboard;
+  const heads = board.map(({ bot, number }, rank) =>
+    el("th", { scope: "col", title: bot, "aria-label": bot }, dot(number), ` ${rank + 1}`),
+  );
+  const cells = (/** @type {number} */ rank) =>
+    report.head_to_head[rank].map(({ wins, ties, losses, clear }, column) => {
+      const [bot, versus, games] = [board[rank].bot, board[column].bot, wins + ties + losses];
+      if (games === 0) return blank();
+      const words = `${bot} against ${versus}: ahead in ${number(wins)}, tied in ${number(ties)}, behind in ${number(losses)}`;
+      return shareCell((wins + ties / 2) / games, { bot, versus }, words, clear);
+    });
+  return grid(report, heads, cells, [
+    "How often the row finished ahead of the column, in per cent. ",
+    el("strong", {}, "Bold"),
+    " differences hold after allowing for all the comparisons.",
+  ]);
+}
+
+/**
+ * @param {Report} report
+ * @param {string} by
+ * @returns {HTMLElement[]}
+ */
+export function breakdown(report, by) {
+  const columns = report.breakdowns.find((candidate) => candidate.by === by)?.columns ?? [];
+  const heads = columns.map(({ value, games }) =>
+    el("th", { scope: "col", class: "wordy" }, gamesLink({ by, value }, { title: plural(games, "game") }, value)),
+  );
+  const cells = (/** @type {number} */ rank) =>
+    columns.map(({ value, bots }) => {
+      const [{ bot }, { games, points, beaten }] = [report.leaderboard[rank], bots[rank]];
+      if (games === 0) return blank();
+      const words = `${bot}, ${value}: beat ${percent(beaten)} of its rivals in ${plural(games, "game")}, with ${points.toFixed(2)} points a game`;
+      return shareCell(beaten, { bot, by, value }, words);
+    });
+  return grid(report, heads, cells, ["How many of its rivals at the table each bot beat, in per cent."]);
+}

@@ -1,0 +1,149 @@
+// The leaderboard, with every interval drawn on one axis, and the findings below it.
+
+/** @import { Report, Standing, Status } from "./shapes.js" */
+
+import { el } from "../../lib/dom.js";
+import { duration, number, plural } from "../../lib/format.js";
+import { seatInk } from "../../lib/theme.js";
+import { botName, gamesLink, interval, percent, styled } from "./parts.js";
+
+/**
+ * Round bounds that hold every rating, and as much of the intervals as leaves them readable.
+ * @param {Standing[]} board
+ * @returns {{ticks: number[], place: (rating: number) => number}}
+ */
+function axisOf(board) {
+  const rated = board.filter((standing) => standing.games > 0);
+  const ratings = [1500, ...rated.map((standing) => standing.rating)];
+  const [least, most] = [Math.min(...ratings), Math.max(...ratings)];
+  const room = Math.max(150, (most - least) / 4);
+  const low = Math.max(least - room, Math.min(least - 10, ...rated.map((standing) => standing.low)));
+  const high = Math.min(most + room, Math.max(most + 10, ...rated.map((standing) => standing.high)));
+  const step = [10, 25, 50, 100, 250, 500].find((size) => (high - low) / size <= 5) ?? 1000;
+  const [from, to] = [Math.floor((2 * low) / step) * (step / 2), Math.ceil((2 * high) / step) * (step / 2)];
+  const ticks = [];
+  for (let tick = Math.ceil(from / step) * step; tick <= to; tick += step) ticks.push(tick);
+  return { ticks, place: (rating) => (rating - from) / (to - from) };
+}
+
+/**
+ * @param {Standing} standing
+ * @returns {HTMLElement[]}
+ */
+function faultChips({ bot, timeouts, illegal, crashes, zombies }) {
+  return [
+    { fault: "timeout", count: timeouts, label: "late", look: "warn" },
+    { fault: "illegal", count: illegal, label: "illegal", look: "warn" },
+    { fault: "crash", count: crashes, label: "crashed", look: "bad" },
+    { fault: "zombie", count: zombies, label: "zombie", look: "bad" },
+  ]
+    .filter(({ count }) => count > 0)
+    .map(({ fault, count, label, look }) =>
+      gamesLink({ bot, fault }, { class: `chip ${look}` }, `${number(count)} ${label}`),
+    );
+}
+
+/**
+ * @param {Report} report
+ * @returns {HTMLElement}
+ */
+export function leaderboard({ leaderboard: board }) {
+  const { ticks, place } = axisOf(board);
+  const timed = board.some((standing) => standing.worst_us > 0);
+  const faulty = board.some((standing) => faultChips(standing).length > 0);
+  const marks = (/** @type {boolean} */ labelled) =>
+    ticks.map((tick) => styled(el("span", { class: "tick" }, labelled && tick), { value: place(tick) }));
+  /** @type {(label: string, title: string, look?: string) => HTMLElement} */
+  const head = (label, title, look = "number") => el("th", { scope: "col", class: look, title }, label);
+
+  /** @type {(standing: Standing, rank: number) => HTMLElement} */
+  const row = (standing, rank) => {
+    const { bot, games, rating, low, high } = standing;
+    const range = `${Math.round(low)} to ${Math.round(high)}`;
+    /** @type {(look: string, label: string, filter: object, text: string, aside?: string) => HTMLElement} */
+    const cell = (look, label, filter, text, aside) =>
+      el(
+        "td",
+        { class: `number ${look}`, "data-label": label },
+        games > 0 && gamesLink({ bot, ...filter }, {}, text, aside && el("span", { class: "aside" }, aside)),
+      );
+    return el(
+      "tr",
+      { "data-key": bot, class: seatInk(standing.number) },
+      el("td", { class: "rank number" }, rank + 1),
+      el("th", { scope: "row" }, gamesLink({ bot }, {}, botName(bot, standing.number))),
+      cell("rating", "", {}, String(Math.round(rating)), `±${Math.round((high - low) / 2)}`),
+      el(
+        "td",
+        { class: "plot", title: `95% interval: ${range}` },
+        el(
+          "div",
+          { role: "img", "aria-label": range },
+          marks(false),
+          games > 0 && interval(place(low), place(rating), place(high)),
+        ),
+      ),
+      cell("stat", "points", {}, standing.points.toFixed(2), number(standing.total_points)),
+      cell("stat", "wins", { only: "wins", order: "best" }, percent(standing.wins / games), number(standing.wins)),
+      cell("stat", "games", {}, number(games)),
+      timed && cell("stat", "move", { order: "slowest" }, duration(standing.mean_us), duration(standing.worst_us)),
+      faulty && el("td", { class: "faults" }, el("div", { class: "row" }, faultChips(standing))),
+    );
+  };
+
+  const heads = el(
+    "tr",
+    {},
+    head("#", "Place", "rank number"),
+    head("Bot", "Each number opens the games behind it", ""),
+    head("Rating", "Elo's scale: 1500 breaks even against this field, and 100 more wins 64% of the games"),
+    el(
+      "th",
+      { scope: "col", class: "plot", "aria-label": "95% interval", title: "95% interval" },
+      el("div", { "aria-hidden": "true" }, marks(true)),
+    ),
+    head("Points", "The contest's ranking points: the mean for a game, and the total"),
+    head("Wins", "Games in which nobody scored as much"),
+    head("Games", "Games played"),
+    timed && head("Move", "The mean time for a move, and the longest"),
+    faulty && head("Faults", "Timeouts, illegal moves, crashes, and games out as a zombie", ""),
+  );
+  return el("table", { class: "table standings" }, el("thead", {}, heads), el("tbody", {}, board.map(row)));
+}
+
+/** @type {Record<string, {label: string, look: string}>} */
+const KINDS = {
+  fault: { label: "fault", look: "bad" },
+  weakness: { label: "weak spot", look: "warn" },
+  lead: { label: "lead", look: "good" },
+};
+
+/**
+ * @param {Report} report
+ * @param {Status} status
+ * @returns {HTMLElement}
+ */
+export function findings(report, status) {
+  if (report.findings.length === 0) {
+    const advice = status.state === "running" ? "More games are on the way." : "More games may show one.";
+    const text = `No difference holds after ${plural(report.games, "game")}, allowing for all the comparisons made. ${advice}`;
+    return el("p", { class: "muted" }, text);
+  }
+  return el(
+    "ul",
+    { class: "findings" },
+    report.findings.map(({ kind, text, detail, games }) =>
+      el(
+        "li",
+        {},
+        gamesLink(
+          games,
+          { class: "tile finding" },
+          el("span", { class: `chip ${KINDS[kind].look}` }, KINDS[kind].label),
+          el("strong", {}, text),
+          el("span", { class: "muted small" }, detail),
+        ),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,130 @@
+// A tournament's page. Each message of its websocket is the whole state, and the page is patched to match.
+
+/** @import { Report, Update } from "./arena/shapes.js" */
+
+import { call, messageOf } from "../lib/api.js";
+import { el, fill, find } from "../lib/dom.js";
+import { keepConnected } from "../lib/socket.js";
+import { duelView } from "./arena/duel.js";
+import { mountGames } from "./arena/games.js";
+import { breakdown, matrix } from "./arena/grids.js";
+import { findings, leaderboard } from "./arena/leaderboard.js";
+import { patch } from "./arena/patch.js";
+import { isOver, mountActions, particulars, progress } from "./arena/progress.js";
+
+/** @param {string} id */
+const part = (id) => find(document, `#${id}`, HTMLElement);
+
+/** @type {Update} */
+let update = JSON.parse(part("first-update").textContent ?? "");
+let report = /** @type {Report} */ (update.report);
+let connected = true;
+const api = `/api/tournaments/${update.status.id}`;
+const showActions = mountActions(api);
+const sides = { a: find(document, "#duel-a", HTMLSelectElement), b: find(document, "#duel-b", HTMLSelectElement) };
+
+/** @param {string} name */
+const chosen = (name) => new URLSearchParams(location.search).get(name);
+
+/** @param {Record<string, string>} choices */
+function choose(choices) {
+  const address = new URL(location.href);
+  for (const [name, value] of Object.entries(choices)) address.searchParams.set(name, value);
+  history.replaceState(null, "", address);
+}
+
+function showStatus() {
+  const { state } = update.status;
+  const label = connected ? state.replace("running", "live") : "reconnecting";
+  patch(part("state"), el("span", { class: `chip ${connected ? state : "warn"}` }, label));
+  patch(part("particulars"), el("span", {}, particulars(update.status)));
+  patch(part("progress"), ...progress(update, report));
+  showActions(update.status);
+}
+
+function showBreakdown() {
+  const by = chosen("breakdown") ?? "map";
+  for (const button of part("dimensions").querySelectorAll("button")) button.ariaPressed = String(button.value === by);
+  patch(part("breakdown"), ...breakdown(report, by));
+}
+
+function showReport() {
+  const bots = report.leaderboard.length;
+  const widest = Math.max(...report.breakdowns.map(({ columns }) => columns.length));
+  patch(part("leaderboard"), leaderboard(report));
+  patch(part("findings"), findings(report, update.status));
+  patch(part("matrix"), ...matrix(report));
+  part("grids").classList.toggle("paired", bots > 1 && bots <= 8 && widest <= 5);
+  part("head-to-head").hidden = part("duel").hidden = bots < 2;
+  showBreakdown();
+  if (bots > 1) showDuel();
+}
+
+let duelState = "idle";
+
+/** Asks for one duel at a time, and once more if anything changed meanwhile. */
+async function showDuel() {
+  if (duelState !== "idle") {
+    duelState = "stale";
+    return;
+  }
+  duelState = "loading";
+  const names = update.status.bots.map(({ name }) => name);
+  const usual = isOver(update.status) && !update.status.test ? report.leaderboard.map(({ bot }) => bot) : names;
+  Object.entries(sides).forEach(([side, select], i) => {
+    if (select.length !== names.length)
+      fill(
+        select,
+        names.map((name) => el("option", { value: name }, name)),
+      );
+    const name = names.find((candidate) => candidate === chosen(side)) ?? usual[i];
+    if (select.value !== name) select.value = name;
+  });
+  try {
+    const duel = await call("GET", `${api}/duel?${new URLSearchParams({ a: sides.a.value, b: sides.b.value })}`);
+    patch(part("duel-body"), ...duelView(duel));
+  } catch (error) {
+    patch(part("duel-body"), el("p", { class: "muted sentence" }, messageOf(error)));
+  }
+  const stale = duelState === "stale";
+  duelState = "idle";
+  if (stale) showDuel();
+}
+
+for (const [changed, other] of [
+  [sides.a, sides.b],
+  [sides.b, sides.a],
+]) {
+  changed.onchange = () => {
+    if (other.value === changed.value) other.selectedIndex = changed.selectedIndex === 0 ? 1 : 0;
+    choose({ a: sides.a.value, b: sides.b.value });
+    showDuel();
+  };
+}
+for (const button of part("dimensions").querySelectorAll("button")) {
+  button.onclick = () => {
+    choose({ breakdown: button.value });
+    showBreakdown();
+  };
+}
+// A test is all about its two bots, so its verdict comes first.
+if (update.status.test) part("leaderboard").before(part("duel"));
+showStatus();
+showReport();
+mountGames(api);
+
+if (!isOver(update.status)) {
+  keepConnected({
+    path: () => `/arena/${update.status.id}/ws`,
+    message(text) {
+      update = JSON.parse(text);
+      report = update.report ?? report;
+      showStatus();
+      if (update.report) showReport();
+    },
+    status(isConnected) {
+      connected = isConnected;
+      showStatus();
+    },
+  });
+}

@@ -1,0 +1,277 @@
+package web
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"math"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"towpath/logs/store"
+	"towpath/solver/arena"
+	"towpath/solver/arena/plan"
+	"towpath/solver/arena/standings"
+	"towpath/solver/input"
+	"towpath/solver/punter/maps"
+)
+
+func (s *server) listTournaments(c echo.Context) error {
+	list, groups, err := s.tournaments()
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, echo.Map{"tournaments": list, "groups": groups})
+}
+
+// readPlan takes JSON, a TOML file, or fields named like the flags. Map files may come with the last two.
+func readPlan(c echo.Context) (p plan.Plan, err error) {
+	if strings.HasPrefix(c.Request().Header.Get(echo.HeaderContentType), echo.MIMEApplicationJSON) {
+		decoder := json.NewDecoder(http.MaxBytesReader(c.Response(), c.Request().Body, input.MaxBytes))
+		decoder.DisallowUnknownFields()
+		err = decoder.Decode(&p)
+		if _, overLimit := errors.AsType[*http.MaxBytesError](err); err != nil && !overLimit {
+			err = input.Errorf(0, "this is not a tournament in JSON: %s", strings.TrimPrefix(err.Error(), "json: "))
+		}
+		return p, err
+	}
+	sent, err := readUpload(c)
+	if err != nil {
+		return p, err
+	}
+	files := slices.DeleteFunc(slices.Clone(sent.docs), maps.Recognises)
+	if len(files) > 1 {
+		return p, input.Errorf(0, "send one tournament file, with any number of maps")
+	}
+	if len(files) == 1 {
+		if p, err = plan.Parse(files[0]); err != nil {
+			return p, err
+		}
+	}
+	if err := p.Apply(sent.options); err != nil {
+		return p, err
+	}
+	for _, doc := range sent.docs {
+		if maps.Recognises(doc) {
+			supplyMap(&p, doc)
+		}
+	}
+	return p, nil
+}
+
+// supplyMap gives a map file to the entries that name it, or else makes an entry for it.
+func supplyMap(p *plan.Plan, doc input.Document) {
+	named := false
+	for i := range p.Maps {
+		if entry := &p.Maps[i]; maps.NameOf(entry.Name) == maps.NameOf(doc.Name) {
+			entry.Content, named = string(doc.Text), true
+		}
+	}
+	if !named {
+		p.Maps = append(p.Maps, plan.Map{Name: doc.Name, Content: string(doc.Text)})
+	}
+}
+
+func (s *server) draft(c echo.Context) (*arena.Draft, error) {
+	return through(c.Request().Context(), s.uploads, func() (*arena.Draft, error) {
+		p, err := readPlan(c)
+		if err != nil {
+			return nil, err
+		}
+		return s.Arena.Draft(p, nil)
+	})
+}
+
+func (s *server) previewTournament(c echo.Context) error {
+	draft, err := s.draft(c)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, draft.Preview(c.Request().Context()))
+}
+
+func (s *server) startTournament(c echo.Context) error {
+	draft, err := s.draft(c)
+	if err != nil {
+		return err
+	}
+	preview := draft.Preview(c.Request().Context())
+	t, err := draft.Start()
+	if err != nil {
+		return err
+	}
+	id := t.Status().ID
+	return c.JSON(http.StatusCreated, echo.Map{"id": id, "url": s.address(c, "/arena/"+id), "next": "/arena/" + id, "preview": preview})
+}
+
+func getTournament(c echo.Context, t *arena.Tournament) error {
+	if t.Status().State == arena.Running {
+		_, _ = t.Report() // For the status's leaders; a failure shows there too.
+	}
+	return c.JSON(http.StatusOK, t.Status())
+}
+
+func (s *server) control(order func(*arena.Tournament) error) echo.HandlerFunc {
+	return s.withTournament(func(c echo.Context, t *arena.Tournament) error {
+		if err := order(t); input.IsError(err) {
+			return echo.NewHTTPError(http.StatusConflict, err.Error())
+		} else if err != nil {
+			return err
+		}
+		return c.JSON(http.StatusOK, t.Status())
+	})
+}
+
+func joinTournament(c echo.Context, t *arena.Tournament) error {
+	if err := t.Join(formOptions(c).Option("bot")); err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, t.Status())
+}
+
+func deleteTournament(c echo.Context, t *arena.Tournament) error {
+	if err := t.Delete(); err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
+func getLeaderboard(c echo.Context, t *arena.Tournament) error {
+	report, err := t.Report()
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, report)
+}
+
+func listGames(c echo.Context, t *arena.Tournament) error {
+	offset, err := formInt(c, "offset", 0, 0, math.MaxInt32)
+	if err != nil {
+		return err
+	}
+	limit, err := formInt(c, "limit", 20, 0, 500)
+	if err != nil {
+		return err
+	}
+	q := c.QueryParam
+	page, err := t.Games(standings.Filter{
+		Bot: q("bot"), Versus: q("versus"), Slice: standings.Slice{By: q("by"), Value: q("value")}, Fault: q("fault"), Only: q("only"), Order: q("order"),
+	}, offset, limit)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, page)
+}
+
+func getDuel(c echo.Context, t *arena.Tournament) error {
+	var test plan.Test
+	if err := test.Apply(c.QueryParams()); err != nil {
+		return err
+	}
+	duel, err := t.Duel(c.QueryParam("a"), c.QueryParam("b"), test)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, duel)
+}
+
+func exportTournament(c echo.Context, t *arena.Tournament) error {
+	const csv = "text/csv; charset=utf-8"
+	report, err := t.Report()
+	if err != nil {
+		return err
+	}
+	status := t.Status()
+	export, known := map[string]struct {
+		contentType string
+		write       func(io.Writer) error
+	}{
+		"leaderboard.csv":  {csv, report.WriteCSV},
+		"leaderboard.json": {echo.MIMEApplicationJSON, func(w io.Writer) error { return json.NewEncoder(w).Encode(report) }},
+		"games.csv":        {csv, t.WriteCSV},
+		"games.json":       {echo.MIMEApplicationJSON, t.WriteJSON},
+		"plan.toml":        {"application/toml", func(w io.Writer) error { _, err := io.WriteString(w, t.TOML()); return err }},
+	}[c.Param("file")]
+	if !known || c.Param("file") == "plan.toml" && status.State == arena.Imported {
+		return echo.ErrNotFound
+	}
+	c.Response().Header().Set(echo.HeaderContentType, export.contentType)
+	c.Response().Header().Set(echo.HeaderContentDisposition, `attachment; filename="`+c.Param("file")+`"`)
+	out := bufio.NewWriterSize(c.Response(), 1<<16)
+	if err := export.write(out); err != nil && c.Response().Committed {
+		// Breaking the connection is the only way left to say that the file is not whole.
+		panic(http.ErrAbortHandler)
+	} else if err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// tournamentUpdate is a message of a tournament's websocket.
+type tournamentUpdate struct {
+	Status arena.Status `json:"status"`
+	// Report is left out while it is the one that was sent last.
+	Report *standings.Report `json:"report,omitempty"`
+	Live   []liveGame        `json:"live"`
+}
+
+type liveGame struct {
+	Run  string `json:"run"`
+	Name string `json:"name"`
+}
+
+func (s *server) tournamentUpdate(t *arena.Tournament) (update tournamentUpdate, err error) {
+	const mostLive = 4
+	// Play may stop in between, and the last message must hold the last report.
+	for state := "?"; state != update.Status.State; {
+		state = t.Status().State
+		if update.Report, err = t.Report(); err != nil {
+			return update, err
+		}
+		update.Status, update.Live = t.Status(), []liveGame{}
+	}
+	if state := update.Status.State; state != arena.Running && state != arena.Pausing {
+		return update, nil
+	}
+	page, err := s.Store.List(store.Filter{Group: update.Status.ID, State: store.Running, Limit: mostLive})
+	for _, run := range page.Runs {
+		update.Live = append(update.Live, liveGame{run.ID, run.Name})
+	}
+	return update, err
+}
+
+// followTournament sends whole states, so a slow or late viewer misses nothing that matters.
+func (s *server) followTournament(c echo.Context, t *arena.Tournament) error {
+	return s.sockets.serve(c, func(ctx context.Context, send sender) error {
+		ticker := time.NewTicker(400 * time.Millisecond)
+		defer ticker.Stop()
+		var last tournamentUpdate
+		for {
+			if status := t.Status(); last.Report == nil || status.Version != last.Status.Version || status.State == arena.Running || status.State == arena.Pausing {
+				update, err := s.tournamentUpdate(t)
+				if err != nil {
+					return err
+				}
+				sent := last.Report
+				if last = update; update.Report == sent {
+					update.Report = nil
+				}
+				message, _ := json.Marshal(update) // It holds only plain values.
+				if err := send(message); err != nil || update.Status.Over() {
+					return err
+				}
+			}
+			select {
+			case <-ticker.C:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+	})
+}
