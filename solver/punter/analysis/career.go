@@ -113,6 +113,8 @@ func joinedMines(left, right []int64) string {
 		return fmt.Sprintf("mines %d and %d", min(left[0], right[0]), max(left[0], right[0]))
 	case len(left) == 1:
 		return fmt.Sprintf("mine %d to its network of %d mines", left[0], len(right))
+	case len(left) == len(right):
+		return fmt.Sprintf("two networks of %d mines each", len(left))
 	}
 	return fmt.Sprintf("its networks of %d and %d mines", len(right), len(left))
 }
@@ -146,9 +148,16 @@ func (c *career) betWeight(bet game.Bet) float64 {
 
 // loseBet finds the step from which a bet could not be won. It cannot become possible again, so bisection finds it.
 func (c *career) loseBet(bet game.Bet) {
+	var known []int32
 	step := sort.Search(c.steps+1, func(step int) bool {
 		a := c.accessAt(c.seat, step)
-		_, needs := a.routeOf(bet)
+		if known != nil && a.affords(a.lacks(known)) {
+			return false
+		}
+		route, needs := a.routeOf(bet)
+		if a.affords(needs) {
+			known = route
+		}
 		return !a.affords(needs)
 	})
 	if step > c.steps {
@@ -174,16 +183,18 @@ func (c *career) loseBet(bet game.Bet) {
 	c.points = append(c.points, point)
 }
 
-// occasion words the rival's move, if it was one, that a point came from.
+// occasion words the move that a point came from, unless it was a pass.
 func (c *career) occasion(point Point) string {
 	deals := c.dealsBy(point.Step)
 	switch {
 	case point.Step == 0:
 		return " before the first move"
-	case point.River == none || point.By == c.seat:
+	case point.River == none:
 		return ""
 	case len(deals)-len(c.dealsBy(point.Step-1)) > 1:
 		return " to a splurge by " + c.name[point.By]
+	case point.By == c.seat:
+		return " when it " + c.did(deals[len(deals)-1])
 	}
 	return fmt.Sprintf(" when %s %s", c.name[point.By], c.did(deals[len(deals)-1]))
 }

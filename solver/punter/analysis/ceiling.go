@@ -18,7 +18,7 @@ func (h *history) ceilings(ctx context.Context, seat, step int) ([]int64, error)
 	r := rewind{flood: newFlood(&rewound)}
 	for mine := range h.board.Mines {
 		copy(r.cost, last.cost)
-		r.mine, r.options, r.refunds, r.stale = mine, last.options, 0, false
+		r.start, r.options, r.refunds, r.stale = h.board.Mines[mine], last.options, 0, false
 		r.from(mine)
 		for i := len(deals) - 1; i >= 0; i-- {
 			ceilings[i+1] += r.points
@@ -50,7 +50,7 @@ func (h *history) ceilings(ctx context.Context, seat, step int) ([]int64, error)
 // much, never too little. It starts again only when a fringe appears.
 type rewind struct {
 	*flood
-	mine int
+	start int32
 	// refunds counts the options given back that the flood does not know of.
 	refunds int
 	stale   bool
@@ -81,6 +81,6 @@ func (r *rewind) cheapen(river int32, cost int16) {
 func (r *rewind) refresh() {
 	if r.stale && r.fringe > 0 {
 		r.options, r.refunds, r.stale = r.options+r.refunds, 0, false
-		r.restart(r.mine)
+		r.restart(r.start)
 	}
 }

@@ -24,21 +24,22 @@ func (f *flood) reaches(site int32) bool { return int(f.spent[site]) <= f.option
 
 func (f *flood) from(mine int) {
 	f.worths(f.worth, mine)
-	f.restart(mine)
+	f.restart(f.board.Mines[mine])
 }
 
-func (f *flood) restart(mine int) {
+func (f *flood) restart(start int32) {
 	for site := range f.spent {
 		f.spent[site] = unseen
 	}
 	f.points, f.fringe = 0, 0
-	f.lower(f.board.Mines[mine], 0)
+	f.lower(start, 0)
 }
 
 // lower brings a site's cost down, and with it all that lies behind the site, one option at a time.
 func (f *flood) lower(start int32, level int16) {
 	spent, cost, options := f.spent, f.cost, int16(f.options)
-	now, later := append(f.now[:0], start), f.later[:0]
+	now, later := f.now[:0], f.later[:0]
+	now = append(now, start)
 	f.settle(start, level, options)
 	for ; len(now) > 0 && level <= options; now, later, level = later, now[:0], level+1 {
 		for head := 0; head < len(now); head++ {

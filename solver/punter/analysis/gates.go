@@ -1,5 +1,7 @@
 package analysis
 
+import "slices"
+
 // gates finds the free rivers that lie on every cheapest route from a mine to a site.
 //
 // When a rival claims such a river, the site costs one option more, and is lost
@@ -99,8 +101,8 @@ func (g *gates) leastSemi(from, current int32) int32 {
 	for i := from; nodes[i].ancestor > current; i = nodes[i].ancestor {
 		g.trail = append(g.trail, i)
 	}
-	for i := len(g.trail) - 1; i >= 0; i-- {
-		node := &nodes[g.trail[i]]
+	for _, i := range slices.Backward(g.trail) {
+		node := &nodes[i]
 		above := &nodes[node.ancestor]
 		node.least, node.ancestor = min(node.least, above.least), above.ancestor
 	}

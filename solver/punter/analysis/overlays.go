@@ -130,7 +130,7 @@ func (p *Position) Reach(player int) (*Reach, error) {
 			}
 		}
 	}
-	a.walk(a.board.Mines, func(site int32, rivers int) bool {
+	a.walk(a.board.Mines, nil, func(site int32, rivers int) bool {
 		r.Rivers[site] = int32(rivers)
 		return true
 	})

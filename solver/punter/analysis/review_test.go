@@ -24,7 +24,7 @@ func canal(rules game.Rules, players ...string) *recording {
 
 // play takes moves such as "0-1", or "-" for a pass, and passes to the end of the game.
 func (r *recording) play(moves string) *record.Game {
-	for _, text := range strings.Fields(moves) {
+	for text := range strings.FieldsSeq(moves) {
 		var move game.Move
 		var from, to int64
 		if _, err := fmt.Sscanf(text, "%d-%d", &from, &to); err == nil {

@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -96,9 +97,7 @@ func named(name string, changes bot.Values) bot.Bot {
 	kinds := Kinds()
 	kind := kinds[slices.IndexFunc(kinds, func(kind bot.Kind) bool { return kind.Name == name })]
 	values := kind.Defaults()
-	for key, value := range changes {
-		values[key] = value
-	}
+	maps.Copy(values, changes)
 	return kind.New(values, 1)
 }
 
