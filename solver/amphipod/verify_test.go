@@ -63,7 +63,8 @@ func TestVerifyCatchesEachAlteration(t *testing.T) {
 
 func TestVerifyTakesWholeAndCutLogs(t *testing.T) {
 	text := readFile(t, golden)
-	for _, text := range []string{text, text[:strings.Index(text, `"kind":"B"`)]} {
+	cut, _, _ := strings.Cut(text, `"kind":"B"`)
+	for _, text := range []string{text, cut} {
 		if verdict, err := verify(t, text); err != nil || verdict.Disagreement != "" || verdict.Summary != "46 energy, optimal" {
 			t.Errorf("got %+v (%v)", verdict, err)
 		}

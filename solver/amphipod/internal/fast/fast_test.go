@@ -2,6 +2,7 @@ package fast
 
 import (
 	"context"
+	"flag"
 	"math/rand/v2"
 	"testing"
 
@@ -70,6 +71,57 @@ func TestNoBoundCutsOffTheOptimum(t *testing.T) {
 	}
 	if tight < 50 || loose == 0 {
 		t.Errorf("%d bounds were tight and %d loose; the test needs both", tight, loose)
+	}
+}
+
+// exhaust prices every position that can be reached, with no bound, and lists
+// those that can be sorted.
+func exhaust(p *puzzle, at position, known map[position]int32, solvable *[]position) int32 {
+	if least, ok := known[at]; ok || at == 0 {
+		return least
+	}
+	least := int32(hopeless)
+	for closed := at.closed(); closed != 0; closed = closed.rest() {
+		room := closed.first()
+		kind := p.kindOf(room, at.leavers(room))
+		for free := parkingSpots(room, kind, taken(at.hall())); free != 0; free = free.rest() {
+			if next := at.park(room, kind, free.first()); !next.deadlocked() {
+				least = min(least, detour[room][kind][free.first()]+exhaust(p, p.sendHome(next), known, solvable))
+			}
+		}
+	}
+	if known[at] = least; least < hopeless {
+		*solvable = append(*solvable, at)
+	}
+	return least
+}
+
+var burrows = flag.Int("burrows", 60, "how many deep burrows to exhaust")
+
+// The relaxation is most delicate in deep burrows with a crowded hallway, which
+// are too slow for the plain solver.
+func TestRelaxationHoldsThroughoutDeepBurrows(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, uint64(*burrows)))
+	checked := 0
+	for i := range *burrows {
+		board := burrowtest.Random(random, 3+random.IntN(6))
+		if i%2 == 0 {
+			board = burrow.Shuffled(3+random.IntN(2), random)
+		}
+		s, known, solvable := newSearcher(board, untraced()), map[position]int32{}, []position{}
+		least := exhaust(&s.puzzle, s.start, known, &solvable)
+		burrowtest.Check(t, board, Solve(board, untraced()), s.energy(least), least < hopeless)
+		for _, at := range solvable {
+			s.nodes[0].at, s.best = at, hopeless
+			if bound := s.relax(0); bound > known[at] {
+				drawn := s.boardAt(at)
+				t.Fatalf("the bound is %d, but a detour of %d sorts\n%s", bound, known[at], drawn.Drawing())
+			}
+			checked++
+		}
+	}
+	if t.Logf("checked %d positions", checked); checked < 1000 {
+		t.Error("too few positions could be sorted")
 	}
 }
 
