@@ -5,6 +5,8 @@ type clearings struct {
 	*puzzle
 	// present is the kinds among a room's lowest so many leavers.
 	present [rooms][16]set
+	// census counts them, a byte for each kind.
+	census [rooms][16]uint32
 	// memo holds each price plus one, or 0 until it is needed:
 	// [room][leavers][closed rooms that matter][view].
 	memo [rooms][16]*clearingMemo
@@ -29,8 +31,14 @@ func (c *clearings) init(p *puzzle) {
 			total--
 			c.memo[room][n] = &memos[total]
 			c.present[room][n] = c.present[room][n-1] | only(p.kindOf(room, n))
+			c.census[room][n] = c.census[room][n-1] + 1<<(8*p.kindOf(room, n))
 		}
 	}
+}
+
+// mustPark is how many of a room's lowest n leavers belong in closed rooms.
+func (c *clearings) mustPark(room, n int, closed set) int {
+	return int(c.census[room&3][n&15] & ofKinds[closed] * 0x01010101 >> 24) // Adds the bytes.
 }
 
 // cost is the least detour of a room's lowest n leavers, when the closed rooms

@@ -66,6 +66,12 @@ type opening struct {
 	trodden set
 }
 
+// vacant is where an early leaver of a room, within those walls, could have been
+// standing at that moment.
+func (o opening) vacant(room int, walls set) set {
+	return reach[room&3][walls] &^ taken(o.hall) &^ o.trodden
+}
+
 // chooseRoom tries each of the closed rooms as the next to open.
 func (s *searcher) chooseRoom(last opening, closed set, cost int32) {
 	hall := stuck(last.hall, closed)
@@ -78,6 +84,9 @@ func (s *searcher) chooseRoom(last opening, closed set, cost int32) {
 	var choices ranking
 	for rest := closed; rest != 0; rest = rest.rest() {
 		room := rest.first()
+		if s.clearings.mustPark(room, s.from.leavers(room), closed) > (reach[room&3][fixed] &^ walls).size() {
+			continue
+		}
 		if bound := cost + s.alone[closed.without(room)&allRooms] + s.clearings.cost(room, s.from.leavers(room), closed, fixed); bound < s.limit {
 			choices.add(bound, room)
 		}
@@ -102,7 +111,7 @@ func (s *searcher) chooseRoom(last opening, closed set, cost int32) {
 		if late == n {
 			s.leaveLate(room, n, closed, hall, fixed, cost)
 		}
-		if late > 0 && n > 1 && walls != fixed && s.earlyMayHelp(room, n, late, last, walls) {
+		if late > 0 && n > 1 && walls != fixed && s.earlyMayHelp(room, n, last, walls) {
 			s.leaveEarly(room, n, late, last, closed, last.fixed, cost)
 		}
 	}
@@ -118,28 +127,28 @@ func (s *searcher) mostLate(room, n int, closed, walls set, cost int32) int {
 	return late
 }
 
-// earlyMayHelp reports whether there are spots for all who would have to go
-// early, and anywhere that going early would let one of them reach.
-func (s *searcher) earlyMayHelp(room, n, late int, last opening, walls set) bool {
-	free := reach[room&3][last.fixed] &^ taken(last.hall) &^ last.trodden
-	helps, vacancies := free&^reach[room&3][walls] != 0, free.size()
-	for ; n > 1; n-- {
-		kind := s.kindOf(room, n)
-		if !last.closed.has(kind) {
-			helps = helps || walls&between[room&3][kind] != 0
-		} else if n > late {
-			vacancies--
-		}
+// earlyMayHelp reports whether going early would let one of a room's n leavers
+// reach a spot or a home that lies beyond the walls.
+func (s *searcher) earlyMayHelp(room, n int, last opening, walls set) bool {
+	room &= 3
+	helps := last.vacant(room, last.fixed)&^reach[room][walls] != 0
+	for open := s.clearings.present[room][n&15] &^ last.closed; open != 0 && !helps; open = open.rest() {
+		helps = walls&between[room][open.first()&3] != 0
 	}
-	return helps && vacancies >= 0
+	return helps
 }
 
 // leaveEarly places leaver n before the last opening. Its walls are the fixed
-// spots and those of the leavers above it. A room's lowest leaver is never early.
+// spots and those of the leavers above it. No more than late can stay behind,
+// and the lowest always does, since its going is the next opening.
 func (s *searcher) leaveEarly(room, n, late int, last opening, closed, walls set, cost int32) {
 	room, n = room&3, n&15
+	vacant := last.vacant(room, walls)
+	if s.clearings.mustPark(room, n, last.closed)-s.clearings.mustPark(room, late, last.closed) > vacant.size() {
+		return
+	}
 	kind, later := s.kindOf(room, n), s.alone[closed.without(room)&allRooms]
-	free := parkingSpots(room, kind, walls) &^ taken(last.hall) &^ last.trodden
+	free := vacant &^ between[room][kind]
 	if goesStraightHome(room, kind, last.closed, walls) {
 		free = only(straightHome)
 	}
@@ -154,15 +163,13 @@ func (s *searcher) leaveEarly(room, n, late int, last opening, closed, walls set
 			continue
 		}
 		s.spotOf[room][n] = uint8(spot)
+		hall, allowance := stuck(next.hall, closed), s.limit-cost-later
 		// The last to go early must pass someone, or it could as well go late.
-		if n-1 <= late && route&lasting != 0 {
-			hall := stuck(next.hall, closed)
-			if cost+later+s.clearings.cost(room, n-1, closed, taken(hall)) < s.limit {
-				s.leaveLate(room, n-1, closed, hall, last.fixed&taken(hall), cost)
-			}
+		if n-1 <= late && route&lasting != 0 && s.clearings.cost(room, n-1, closed, taken(hall)) < allowance {
+			s.leaveLate(room, n-1, closed, hall, last.fixed&taken(hall), cost)
 		}
-		if n > 2 {
-			s.leaveEarly(room, n-1, late, next, closed, (walls|only(spot))&allSpots, cost)
+		if walls := (walls | only(spot)) & allSpots; n > 2 && s.clearings.cost(room, n-1, closed, walls&taken(hall)) < allowance {
+			s.leaveEarly(room, n-1, late, next, closed, walls, cost)
 		}
 	}
 }
@@ -229,23 +236,4 @@ func (s *searcher) attend(hall uint32, closed set, cost int32) {
 	if s.monitor.Stopped() != "" {
 		s.limit = 0
 	}
-}
-
-// ranking holds a few rooms or spots in the order of their bounds.
-type ranking struct {
-	entries [8]int32
-	size    int
-}
-
-func (r *ranking) add(bound int32, choice int) {
-	entry, i := bound<<3|int32(choice), r.size
-	for ; i > 0 && r.entries[(i-1)&7] > entry; i-- {
-		r.entries[i&7] = r.entries[(i-1)&7]
-	}
-	r.entries[i&7] = entry
-	r.size++
-}
-
-func (r *ranking) at(i int) (bound int32, choice int) {
-	return r.entries[i&7] >> 3, int(r.entries[i&7] & 7)
 }
