@@ -60,7 +60,7 @@ func (p *Punter) Answer(ctx context.Context, request protocol.Request, _ []byte,
 
 // position keeps a tenth of the time for saving the state and sending it.
 func (p *Punter) position(asked time.Time, limit time.Duration) bots.Position {
-	at := bots.Position{State: p.match.state, Seat: p.match.seat, History: p.match.history, Deadline: asked.Add(limit - limit/10)}
+	at := bots.Position{State: p.match.state, Seat: p.match.seat, History: p.match.history, Asked: asked, Deadline: asked.Add(limit - limit/10)}
 	if p.Notes != nil {
 		at.Note = &bots.Note{}
 	}

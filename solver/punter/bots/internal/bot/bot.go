@@ -41,6 +41,8 @@ type Position struct {
 	Seat  int
 	// History holds every turn so far, oldest first. Bots read only Seat, Claims and Options.
 	History []game.Turn
+	// Asked is when the prompt began, if time has since gone on reading it. Zero means now.
+	Asked time.Time
 	// Deadline is when the referee's clock runs out; the bot keeps its own margin. Zero means no clock.
 	Deadline time.Time
 	// Note receives the bot's reasoning. It is nil when nobody is listening.
