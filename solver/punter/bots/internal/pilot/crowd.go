@@ -7,10 +7,9 @@ import (
 	"slices"
 
 	"towpath/solver/punter/bots/internal/bot"
-	"towpath/solver/punter/game"
 )
 
-// crowd chooses a move by planning, against rivals that mind their own business.
+// crowd chooses a move by planning, among rivals that mostly mind their own business.
 type crowd struct {
 	*chart
 	at     bot.Position
@@ -18,186 +17,121 @@ type crowd struct {
 	budget *budget
 	own    *forecast
 	scheme scheme
-	// threat is, by river, how hard the rivals press on it, and denial the share of their scores that hangs on it.
-	threat, denial []float32
+	// rivals lists those that there was time to plan for.
+	rivals []*forecast
+	// threat is, by river, how hard the rivals press on it.
+	threat []float32
+	// dealt and dealtDenial are what the scramble finds each river worth to pilot, and to a rival.
+	dealt, dealtDenial []float32
+}
+
+// candidate is a river with its value in points, and the main reasons for that.
+type candidate struct {
+	river                        int32
+	value, regret, risk, planned float32
 }
 
 func newCrowd(c *chart, at bot.Position, own *view, random *rand.Rand, b *budget) *crowd {
 	rivers := len(c.board.Rivers)
 	return &crowd{
 		chart: c, at: at, random: random, budget: b, own: newForecast(own, random, b),
-		threat: make([]float32, rivers), denial: make([]float32, rivers),
+		threat: make([]float32, rivers), dealt: make([]float32, rivers), dealtDenial: make([]float32, rivers),
 	}
 }
 
-// foresee plans in as many worlds as the budget allows.
-func (c *crowd) foresee() {
+// prepare works out the risk to each of pilot's links, and how it will plan.
+func (c *crowd) prepare() {
+	seats := c.state.Seats()
+	var rivals []*view
+	for _, offset := range c.random.Perm(seats - 1) {
+		if c.budget.within(viewShare) {
+			rivals = append(rivals, c.view((c.at.Seat+1+offset)%seats, nil, c.budget))
+		}
+	}
+	if seats > 2 && len(rivals) == seats-1 && len(c.board.Rivers) <= int(k.scrambleRivers) {
+		s := newScramble(append([]*view{c.own.view}, rivals...), len(c.board.Rivers), c.random, c.budget)
+		s.weigh(c.budget.after(float64(k.dealShare)))
+		c.dealt, c.dealtDenial = s.results()
+	}
 	c.senseThreats()
-	c.studyRivals()
+	c.studyRivals(rivals)
 	c.assess(c.own)
-	c.scheme = c.chooseScheme()
-	for c.own.worlds == 0 || c.own.worlds < mostWorlds && c.budget.within(1) {
+	c.scheme = c.own.chooseScheme()
+}
+
+// choose plans in world after world, until more could not change much, and returns the candidates, best first.
+func (c *crowd) choose() []candidate {
+	c.prepare()
+	for check := float32(firstCheck); c.own.worlds == 0 || c.own.worlds < mostWorlds && c.budget.within(lastWorldShare); {
 		c.own.imagine()
 		c.own.sample(c.scheme)
-	}
-}
-
-// senseThreats marks the rivers that anybody might take: at mines, and where a rival has just been.
-func (c *crowd) senseThreats() {
-	for _, mine := range c.board.Mines {
-		edges := c.board.Edges(mine)
-		for _, edge := range edges {
-			c.threat[edge.River] += k.mineThreat
-		}
-	}
-	history := c.at.History
-	for _, turn := range history[max(0, len(history)-c.state.Seats()):] {
-		if turn.Seat == c.at.Seat {
+		if c.own.worlds < check {
 			continue
 		}
-		for _, river := range slices.Concat(turn.Claims, turn.Options) {
-			for _, site := range [2]int32{c.board.Rivers[river].A, c.board.Rivers[river].B} {
-				for _, edge := range c.board.Edges(site) {
-					c.threat[edge.River] += k.tipThreat
-				}
-			}
+		check *= 2
+		if candidates := c.candidates(); c.clear(candidates) {
+			return candidates
 		}
 	}
+	return c.candidates()
 }
 
-// studyRivals plans for the rivals as it would for pilot, to learn which rivers they need.
-func (c *crowd) studyRivals() {
-	seats := c.state.Seats()
-	demand, studied := make([]float32, len(c.threat)), float32(0)
-	start := c.budget.used()
-	for i, offset := range c.random.Perm(seats - 1) {
-		if !c.budget.within(float64(k.rivalShare)) {
-			break
-		}
-		v := c.view((c.at.Seat+1+offset)%seats, nil, c.budget)
-		studied++
-		if v.moves == 0 {
-			continue
-		}
-		f, seeds := newForecast(v, c.random, c.budget), v.seeds()
-		c.assess(f)
-		until := start + (float64(k.rivalShare)-start)*float64(i+1)/float64(seats-1)
-		for f.worlds == 0 || f.worlds < mostRivalWorlds && c.budget.within(until) {
-			f.imagine()
-			f.sample(scheme{seeds[int(f.worlds+studied)%len(seeds)], 1})
-		}
-		final := 1 + v.score() + f.gains/f.worlds
-		var losses float32
-		for link := range v.links {
-			loss, _ := f.regret(link)
-			losses += loss
-		}
-		for link, l := range v.links {
-			loss, planned := f.regret(link)
-			demand[l.river] += k.planThreat*planned + k.lossThreat*loss/(1+losses)*float32(v.moves)
-			if link < v.free || true {
-				c.denial[l.river] += loss / final
-			}
-		}
+// clear reports whether the noise in the first candidate's value is less than its lead, or too small to care about.
+func (c *crowd) clear(candidates []candidate) bool {
+	if len(candidates) < 2 {
+		return true
 	}
-	for river := range demand {
-		if studied > 0 {
-			c.threat[river] += demand[river] * float32(seats-1) / studied
-			c.denial[river] /= studied
-		}
-	}
+	noise := worldNoise * abs(candidates[0].value) / float32(math.Sqrt(float64(c.own.worlds)))
+	return noise < max(candidates[0].value-candidates[1].value, trifle*c.own.final())
 }
 
-// assess turns the threats into the chance that each link is gone before the seat gets to it.
-func (c *crowd) assess(f *forecast) {
-	rivals := float32(c.state.Seats() - 1)
-	// A seat with few moves left has less long to wait.
-	wait := float32(f.moves-1) / (float32(f.moves) + k.shortWait)
-	crowding := float32(math.Pow(float64(rivals/3), float64(k.crowdPower)))
-	for i, l := range f.links {
-		pressure := wait * (k.baseThreat*crowding + c.threat[l.river])
-		if i >= f.free {
-			pressure *= k.optionThreat * min(1, rivals-1)
-		}
-		f.risk[i] = pressure / (1 + pressure)
-	}
-	c.budget.spend(len(f.links))
-}
-
-// seeds lists the nodes with mines that a plan might start from: the largest networks.
-func (v *view) seeds() []int32 {
-	seeds := slices.Compact(slices.Sorted(slices.Values(v.home)))
-	if open := slices.DeleteFunc(slices.Clone(seeds), func(node int32) bool { return len(v.arcsAt(node)) == 0 }); len(open) > 0 {
-		seeds = open
-	}
-	slices.SortStableFunc(seeds, func(a, b int32) int { return cmp.Compare(v.sites[b], v.sites[a]) })
-	largest := v.sites[seeds[0]]
-	return slices.DeleteFunc(seeds, func(node int32) bool { return v.sites[node] < k.seedShare*largest })
-}
-
-// chooseScheme tries the schemes in the same worlds, and drops the worse half until one is left.
-func (c *crowd) chooseScheme() scheme {
-	type trial struct {
-		scheme
-		gain float32
-	}
-	var trials []trial
-	for _, seed := range c.own.seeds() {
-		trials = append(trials, trial{scheme: scheme{seed, 1}}, trial{scheme: scheme{seed, k.thrift}})
-	}
-	start := c.budget.used()
-	rounds := math.Ceil(math.Log2(float64(len(trials))))
-	for round := 1.0; len(trials) > 1; round++ {
-		until := start + float64(k.schemeShare)*round/rounds
-		for worlds := 0; worlds < mostTrialWorlds && (worlds == 0 && round == 1 || c.budget.within(until)); worlds++ {
-			c.own.imagine()
-			for i := range trials {
-				if !c.budget.within(0.8) {
-					break
-				}
-				c.own.build(trials[i].scheme, func() {})
-				trials[i].gain += c.own.gain
-			}
-			c.own.priceOptions()
-		}
-		slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(b.gain, a.gain) })
-		trials = trials[:(len(trials)+1)/2]
-	}
-	return trials[0].scheme
-}
-
-// candidates values each link: the regret of losing it times the risk of that,
+// candidates values each river: the regret of losing it times the risk of that,
 // less the move that is wasted if it is not needed after all, plus what it denies the rivals.
 func (c *crowd) candidates() []candidate {
 	f := c.own
-	final, rate := f.score()-f.base+f.gains/f.worlds, f.rates/f.worlds
-	values := make([]float32, len(c.threat))
-	listed := make([]bool, len(c.threat))
-	for river := range values {
-		if c.state.Owner(int32(river)) == game.Nobody {
-			values[river], listed[river] = k.denial*final*c.denial[river]-k.waste*rate, c.denial[river] > 0
-		}
+	move := f.rates / f.worlds
+	all := make([]candidate, len(c.board.Rivers))
+	c.addDenial(all)
+	dealt := f.wait() * k.blend
+	if f.options > 0 {
+		dealt = f.wait() * k.blendOpt
+	}
+	for river := range all {
+		all[river].river = int32(river)
+		all[river].value += dealt * (c.dealt[river] + k.dealDenial*c.dealtDenial[river])
 	}
 	for link, l := range f.links {
-		loss, planned := f.regret(link)
-		if planned == 0 {
-			continue
-		}
-		if link >= f.free {
-			values[l.river] = -k.waste * rate * (1 + k.optionWaste*f.optionCost)
-			values[l.river] += k.waste * rate * k.optionWaste * f.optionCost * planned
-		}
-		values[l.river] += (f.risk[link]+k.haste)*loss + k.waste*rate*planned
+		choice := &all[l.river]
+		choice.risk = f.risk[link]
+		choice.regret, choice.planned = f.regret(link)
+		choice.value += (choice.risk+k.haste)*choice.regret + k.waste*move*choice.planned
 		if f.mines[l.a]|f.mines[l.b] != 0 {
-			values[l.river] += k.attached * rate * planned
+			choice.value += k.attached * move * choice.planned
 		}
-		listed[l.river] = true
-	}
-	var all []candidate
-	for river, value := range values {
-		if listed[river] {
-			all = append(all, candidate{int32(river), value})
+		if link >= f.free && choice.planned > 0 {
+			choice.value -= k.waste * move * k.optionWaste * f.optionCost * (1 - choice.planned)
 		}
 	}
-	return bestFirst(all)
+	all = slices.DeleteFunc(all, func(choice candidate) bool { return choice.value <= 0 && choice.planned == 0 })
+	slices.SortFunc(all, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.value, a.value), cmp.Compare(a.river, b.river)) })
+	return all
+}
+
+// addDenial credits each free river with the share of the rivals' scores that
+// hangs on it. Rank is what counts, so rivals whose scores are near pilot's weigh most.
+func (c *crowd) addDenial(all []candidate) {
+	own, total := c.own.final(), k.aloof
+	nearness := make([]float32, len(c.rivals))
+	for i, rival := range c.rivals {
+		gap := float32(math.Log(float64(rival.final()/own))) / k.nearGap
+		nearness[i] = 1 / (1 + gap*gap)
+		total += nearness[i]
+	}
+	for i, rival := range c.rivals {
+		weight := k.denial * nearness[i] / total * own / rival.final()
+		for link, l := range rival.links[:rival.free] {
+			loss, _ := rival.regret(link)
+			all[l.river].value += weight * loss
+		}
+	}
 }

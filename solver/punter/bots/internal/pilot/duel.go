@@ -26,7 +26,8 @@ type duel struct {
 	// close is the lead in points that counts as a fair one.
 	close float32
 	deals int
-	pairs [][2]int32
+	// leads and squares sum pilot's lead in the deals, and its square.
+	leads, squares float64
 }
 
 func newDuel(own, rival *view, rivers int, random *rand.Rand, b *budget) *duel {
@@ -52,7 +53,7 @@ func (d *duel) calibrate() {
 	var sum, deals float32
 	for deals < calibrationDeals && (deals == 0 || d.budget.within(0.1)) {
 		d.draw()
-		d.deal(int16(k.generous * lotRange))
+		d.deal()
 		sum += abs(d.sides[0].total-d.sides[0].base) + d.sides[1].total
 		deals++
 	}
@@ -69,55 +70,22 @@ func (d *duel) draw() {
 		d.lots[river] = 2*int16(word&0xff) - (lotRange - 1)
 		word >>= 8
 	}
-	if k.pairing > 0 {
-		d.pair()
-	}
 }
 
-func (d *duel) pair() {
-	if d.deals%16 == 0 || d.pairs == nil {
-		d.pairs = d.pairs[:0]
-		used := make([]bool, len(d.lots))
-		v := d.sides[d.random.IntN(2)].view
-		if v.arcs == nil {
-			v.layArcs()
-		}
-		var at []int32
-		for node := range v.sites {
-			if k.pairing < 1.5 && v.mines[node] == 0 {
-				continue
-			}
-			at = at[:0]
-			for _, a := range v.arcsAt(int32(node)) {
-				if r := v.links[a.link].river; int(a.link) < v.free && !used[r] {
-					at = append(at, r)
-				}
-			}
-			d.random.Shuffle(len(at), func(i, j int) { at[i], at[j] = at[j], at[i] })
-			for i := 0; i+1 < len(at); i += 2 {
-				used[at[i]], used[at[i+1]] = true, true
-				d.pairs = append(d.pairs, [2]int32{at[i], at[i+1]})
-			}
-		}
-	}
-	for _, p := range d.pairs {
-		if a, b := d.lots[p[0]], d.lots[p[1]]; a != certain && a != -certain && b != certain && b != -certain {
-			d.lots[p[1]] = -a
-		}
-	}
-}
-
-// deal plays out the lots. With a limit above zero, rivers of middling lot go to both sides.
-func (d *duel) deal(limit int16) {
-	d.sides[0].play(d.lots, 1, limit)
-	d.sides[1].play(d.lots, -1, limit)
+// deal plays out the lots.
+func (d *duel) deal() {
+	d.sides[0].play(d.lots, 1)
+	d.sides[1].play(d.lots, -1)
 	d.deals++
+	lead := float64(d.sides[0].total - d.sides[1].total)
+	d.leads += lead
+	d.squares += lead * lead
 	d.budget.spend(d.sides[0].steps() + d.sides[1].steps())
 }
 
 // chances turns a lead into a number from -1, a sure loss, to 1.
-func (d *duel) chances(lead float32) float32 {
-	return lead / float32(math.Sqrt(float64(lead*lead+d.close*d.close)))
+func chances(lead, fair float32) float32 {
+	return lead / float32(math.Sqrt(float64(lead*lead+fair*fair)))
 }
 
 // weigh deals the open rivers, in pairs of deals with the hands swapped, and
@@ -128,14 +96,13 @@ func (d *duel) weigh(pairs int) (done int) {
 		clear(d.misses[side])
 	}
 	for ; done < pairs && (done == 0 || done%4 != 0 && len(d.live) < 1000 || d.budget.within(1)); done++ {
-		limit := int16((k.generous + k.generousSpread*(2*d.random.Float32()-1)) * lotRange)
 		d.draw()
-		d.deal(limit)
+		d.deal()
 		d.tally()
 		for _, river := range d.open {
 			d.lots[river] = -d.lots[river]
 		}
-		d.deal(limit)
+		d.deal()
 		d.tally()
 	}
 	return done
@@ -144,13 +111,13 @@ func (d *duel) weigh(pairs int) (done int) {
 func (d *duel) tally() {
 	for side, e := range d.sides {
 		lead := e.total - d.sides[1-side].total
-		now, swing, misses := d.chances(lead), d.swing[side], d.misses[side]
-		for _, i := range e.missed {
-			misses[e.links[i].river]++
+		now, swing, misses := chances(lead, d.close), d.swing[side], d.misses[side]
+		for _, l := range e.missed {
+			misses[l.river]++
 		}
 		for _, l := range e.border {
 			if gain := e.missing(l); gain > 0 {
-				swing[l.river] += d.chances(lead+gain) - now + k.greed*gain/d.close
+				swing[l.river] += chances(lead+gain, d.close) - now + k.greed*gain/d.close
 			}
 		}
 	}
@@ -166,3 +133,9 @@ func (d *duel) worth(side int, river int32) float32 {
 }
 
 func abs(x float32) float32 { return max(x, -x) }
+
+// settled reports whether the deals leave no doubt about who wins.
+func (d *duel) settled() bool {
+	mean := d.leads / float64(d.deals)
+	return mean*mean > settledSpreads*settledSpreads*(d.squares/float64(d.deals)-mean*mean)
+}

@@ -8,8 +8,10 @@ type ending struct {
 	// sums and held are the worth and the mines of the component at each root.
 	sums []float32
 	held []mineSet
-	// got and missed list the links that the seat was and was not dealt, by index.
-	got, missed []int32
+	// got and missed list the free links that the seat was and was not dealt.
+	got, missed []link
+	// purse is how many options it then spends.
+	purse int
 	// border lists the links that join two components, with their ends turned into roots.
 	border []link
 	// spare is what one more option would earn.
@@ -20,12 +22,14 @@ type ending struct {
 func newEnding(v *view) *ending {
 	return &ending{
 		view: v, parent: make([]int32, len(v.sites)), sums: make([]float32, len(v.worth)), held: make([]mineSet, len(v.sites)),
-		got: make([]int32, v.free+1), missed: make([]int32, v.free+1), border: make([]link, len(v.links)+1),
+		purse: min(v.options, max(fewestOptions, mostOptionSteps/(1+len(v.links)))), got: make([]link, v.free+1), missed: make([]link, v.free+1), border: make([]link, len(v.links)+1),
 	}
 }
 
 func (e *ending) root(node int32) int32 {
 	parent := e.parent
+	// Most nodes are within two steps of their root, and those steps need no test.
+	node = parent[parent[node]]
 	for parent[node] != node {
 		parent[node] = parent[parent[node]]
 		node = parent[node]
@@ -33,14 +37,14 @@ func (e *ending) root(node int32) int32 {
 	return node
 }
 
-// play gives the seat each free river whose lot, times sign, is below the limit, and then spends its options.
-func (e *ending) play(lots []int16, sign, limit int16) {
+// play gives the seat each free river whose lot, times sign, is negative, and then spends its options.
+func (e *ending) play(lots []int16, sign int16) {
 	got, missed := e.got[:cap(e.got)], e.missed[:cap(e.missed)]
 	gots, misses := 0, 0
-	for i, l := range e.links[:e.free] {
+	for _, l := range e.links[:e.free] {
 		// Without a branch, which the processor could not predict.
-		dealt := int(uint16(lots[l.river]*sign-limit) >> 15)
-		got[gots], missed[misses] = int32(i), int32(i)
+		dealt := int(uint16(lots[l.river]*sign) >> 15)
+		got[gots], missed[misses] = l, l
 		gots, misses = gots+dealt, misses+1-dealt
 	}
 	e.got, e.missed = got[:gots], missed[:misses]
@@ -60,36 +64,36 @@ func (e *ending) connect() {
 	for node := range parent {
 		parent[node] = int32(node)
 	}
-	for _, i := range e.got {
-		a, b := e.root(e.links[i].a), e.root(e.links[i].b)
+	for _, l := range e.got {
+		a, b := e.root(l.a), e.root(l.b)
 		parent[max(a, b)] = min(a, b)
 	}
 	clear(e.sums)
 	clear(e.held)
+	sums, worth, width := e.sums, e.worth, e.width
 	for node := range parent {
 		root := parent[parent[node]]
 		parent[node] = root
-		add(e.row(e.sums, root), e.row(e.worth, int32(node)))
+		for to, from, end := int(root)*width, node*width, (node+1)*width; from < end; to, from = to+lanes, from+lanes {
+			sum, row := (*[lanes]float32)(sums[to:]), (*[lanes]float32)(worth[from:])
+			sum[0], sum[1], sum[2], sum[3] = sum[0]+row[0], sum[1]+row[1], sum[2]+row[2], sum[3]+row[3]
+		}
 	}
 	for mine, node := range e.home {
 		e.held[parent[node]] |= 1 << mine
 	}
 }
 
+// findBorder leaves out links that touch no mine's component, unless an option could change that.
 func (e *ending) findBorder() {
-	border, count := e.border[:cap(e.border)], 0
-	keep := func(l link) {
-		l.a, l.b = e.parent[l.a], e.parent[l.b]
-		border[count] = l
-		if l.a != l.b {
-			count++
+	border, parent, held, count := e.border[:cap(e.border)], e.parent, e.held, 0
+	always := mineSet(min(1, e.purse))
+	for _, links := range [2][]link{e.missed, e.links[e.free:]} {
+		for _, l := range links {
+			l.a, l.b = parent[l.a], parent[l.b]
+			border[count] = l
+			count += int(min(1, mineSet(l.a^l.b), held[l.a]|held[l.b]|always))
 		}
-	}
-	for _, i := range e.missed {
-		keep(e.links[i])
-	}
-	for _, l := range e.links[e.free:] {
-		keep(l)
 	}
 	e.border = border[:count]
 }
@@ -103,7 +107,7 @@ func (e *ending) gain(a, b int32) float32 {
 // buy them, so they keep until the last turns.
 func (e *ending) spendOptions() {
 	e.spare = 0
-	for left := e.options; left > 0; left-- {
+	for left := e.purse; left > 0; left-- {
 		var best float32
 		var into, from int32
 		for _, l := range e.border {
@@ -138,5 +142,5 @@ func (e *ending) missing(l link) float32 {
 
 // steps is the cost of play.
 func (e *ending) steps() int {
-	return 10 + len(e.links) + len(e.parent)*(2+e.width/4)/2 + e.options*len(e.border)/2
+	return 10 + len(e.links) + len(e.parent)*(2+e.width/4)/2 + e.purse*len(e.border)/2
 }

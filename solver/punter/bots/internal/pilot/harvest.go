@@ -6,7 +6,7 @@ import "math/bits"
 // richest ground, gathers the best sites next to the tree, and does so again a few times.
 func (p *planner) harvest() {
 	weighed := mineSet(0)
-	for rounds := int(k.harvestRounds); rounds > 0 && p.movesLeft > 0; rounds-- {
+	for rounds := int(k.harvestRounds); rounds > 0 && p.movesLeft > 0 && !p.budget.late(); rounds-- {
 		if weighed != p.joined {
 			weighed = p.joined
 			for node := range p.weight {
@@ -61,7 +61,7 @@ func (p *planner) earnedAlong(node int32) float32 {
 // gather adds the best node next to the tree, again and again, until only so many moves are left.
 func (p *planner) gather(keep int) {
 	p.frontier = p.frontier[:0]
-	for offered := p.first; p.movesLeft > keep; {
+	for offered := p.first; p.movesLeft > keep && !p.budget.late(); {
 		for ; offered < len(p.plan); offered++ {
 			for _, a := range p.arcsAt(p.plan[offered].node) {
 				if cost := p.cost[a.link]; cost > 0 && p.twigOf[a.to] < 0 {

@@ -1,10 +1,7 @@
-// Package pilot is the strongest of the built-in Lambda Punter bots.
 package pilot
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"towpath/solver/punter/bots/internal/bot"
@@ -18,11 +15,12 @@ func Kind() bot.Kind {
 		Summary: "Plans a network, takes the rivers it would most regret losing, and searches duels",
 		About: "The strongest built-in bot. It imagines many ways in which the free rivers could be shared out, " +
 			"and takes the river on which most depends. In a crowd it plans the network that it can afford in each; " +
-			"in a duel it counts denial in full, searches the heaviest rivers, and solves the endgame exactly.",
+			"in a duel it counts denial in full, searches the heaviest rivers, and solves the endgame exactly. " +
+			"It buys options, and bets on the sites that it nearly always reaches.",
 		Searches: true,
 		Params: []bot.Param{
 			bot.Duration("think", 0, "The most time for a move; setup gets ten times that. 0 takes a safe share of the move clock."),
-			bot.Integer("iterations", 0, 0, 100_000_000, "The work for a move, in thousands of steps, which makes games repeatable. 0 goes by the clock."),
+			bot.Integer("iterations", 0, 0, mostIterations, "The work for a move, in thousands of steps, which makes games repeatable. 0 goes by the clock."),
 		},
 		New: func(values bot.Values, seed uint64) bot.Bot {
 			return &pilot{think: values.Duration("think"), iterations: values.Int("iterations"), seed: seed}
@@ -30,80 +28,82 @@ func Kind() bot.Kind {
 	}
 }
 
-// pilot remembers nothing between moves, so it can join a game at any turn.
 type pilot struct {
 	think      time.Duration
 	iterations int
 	seed       uint64
 }
 
-// candidate is a river with its value.
-type candidate struct {
-	river int32
-	value float32
-}
-
-func bestFirst(candidates []candidate) []candidate {
-	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.value, a.value), cmp.Compare(a.river, b.river)) })
-	return candidates
-}
-
-// Setup bets nothing.
-func (p *pilot) Setup(context.Context, bot.Position) []game.Future { return nil }
-
-// Move chooses a river.
+// Move takes a river, and passes only if it can take none.
 func (p *pilot) Move(ctx context.Context, at bot.Position) game.Move {
-	candidates := p.think1(at, p.newBudget(ctx, at, 1))
-	if len(candidates) == 0 {
-		candidates = greedy(at)
+	b := p.newBudget(ctx, at, 1)
+	river, found := p.consider(at, b)
+	if !found {
+		river, found = quickest(at, b)
 	}
-	if len(candidates) == 0 {
+	if !found {
+		at.Note.Say("No river is left to take.")
 		return game.Move{}
 	}
-	for _, c := range candidates[:min(len(candidates), shownCandidates)] {
-		at.Note.River(c.river, float64(c.value), "")
-	}
-	return at.State.Take(candidates[0].river)
+	return at.State.Take(river)
 }
 
-func (p *pilot) think1(at bot.Position, b *budget) []candidate {
+// consider chooses by the method that suits the position. It finds nothing if no river matters, or if time is too short.
+func (p *pilot) consider(at bot.Position, b *budget) (river int32, found bool) {
 	board := at.State.Map()
-	if len(board.Mines) == 0 || !b.affords(4*viewSteps(board)) {
-		return nil
+	if len(board.Mines) == 0 || !b.affords(leastViews*viewSteps(board)) {
+		return 0, false
 	}
 	c, random := newChart(at.State, at.Seat, b), at.Rand(p.seed)
 	own := c.view(at.Seat, at.State.Bets(at.Seat), b)
-	if at.State.Seats() == int(k.duelSeats) && own.moves > own.options {
-		d := newDuel(own, c.view(1-at.Seat, nil, b), len(board.Rivers), random, b)
-		var candidates []candidate
-		for _, move := range d.search() {
-			candidates = append(candidates, candidate{move.river, move.worth})
+	if at.State.Seats() == int(k.duelSeats) {
+		rival := c.view(1-at.Seat, nil, b)
+		if g := newEndgame(own, rival, b); g != nil && len(c.mines) == len(board.Mines) {
+			if river, growth, solved := g.solve(); solved {
+				explainEndgame(at.Note, river, growth, g.positions)
+				return river, true
+			}
 		}
-		if len(candidates) > 0 {
-			return candidates
-		}
-	}
-	if len(own.links) == 0 && at.State.Seats() <= 2 {
-		return nil
-	}
-	crowd := newCrowd(c, at, own, random, b)
-	crowd.foresee()
-	return crowd.candidates()
-}
-
-// greedy returns the river that earns most at once, or none if no move is legal.
-func greedy(at bot.Position) []candidate {
-	best := candidate{-1, -1}
-	for river := range int32(len(at.State.Map().Rivers)) {
-		free := at.State.Owner(river) == game.Nobody
-		if free || at.State.CanOption(at.Seat, river) {
-			if gain := float32(at.State.Gain(at.Seat, river)); gain > best.value && (free || gain > 0) {
-				best = candidate{river, gain}
+		// Deals take for granted that there are turns left for the options; at the very end the planner shares them out.
+		if own.moves > own.options {
+			d := newDuel(own, rival, len(board.Rivers), random, b)
+			if root := d.search(); len(root.replies) > 0 {
+				explainDuel(at.Note, board, d, root)
+				return root.replies[0].river, true
 			}
 		}
 	}
-	if best.river < 0 {
-		return nil
+	if b.late() {
+		return 0, false
 	}
-	return []candidate{best}
+	crowd := newCrowd(c, at, own, random, b)
+	candidates := crowd.choose()
+	if len(candidates) == 0 {
+		return 0, false
+	}
+	explainCrowd(at.Note, crowd, candidates)
+	return candidates[0].river, true
+}
+
+// quickest returns the river that earns most at once, among as many as there is time to look at.
+func quickest(at bot.Position, b *budget) (river int32, found bool) {
+	best := int64(-1)
+	// Each turn starts elsewhere, so that a hurried look is not always at the same rivers.
+	rivers := len(at.State.Map().Rivers)
+	first := int(at.Key(0) % uint64(max(1, rivers)))
+	for i := 0; i < rivers && (i%quickLook != 0 || !found || b.affordsTime(0)); i++ {
+		next := int32((first + i) % rivers)
+		free := at.State.Owner(next) == game.Nobody
+		if !free && !at.State.CanOption(at.Seat, next) {
+			continue
+		}
+		if gain := at.State.Gain(at.Seat, next); gain > best && (free || gain > 0) {
+			river, best, found = next, gain, true
+		}
+	}
+	if found {
+		at.Note.Say("With nothing to plan, or no time for it, takes the river that earns most at once.")
+		at.Note.River(river, float64(best), "earns at once")
+	}
+	return river, found
 }

@@ -5,12 +5,6 @@ import "math"
 // far is the distance to a node that no open link leads to.
 const far = math.MaxInt32 / 4
 
-// scheme is a way to plan: where to start, and what share of the moves may go on joining mines.
-type scheme struct {
-	seed    int32
-	joining float32
-}
-
 // twig is a node of a plan.
 type twig struct {
 	node int32
@@ -73,7 +67,7 @@ func (p *planner) build(s scheme, done func()) {
 	p.grow(s)
 	done()
 	for _, home := range p.home {
-		if p.movesLeft > 0 && p.twigOf[home] < 0 {
+		if p.movesLeft > 0 && p.twigOf[home] < 0 && len(p.arcsAt(home)) > 0 && !p.budget.late() {
 			p.grow(scheme{home, s.joining})
 			done()
 		}
@@ -162,7 +156,7 @@ func (p *planner) survey() {
 	p.budget.spend(3 * len(queue))
 }
 
-// price walks the route to a node, whose own counts may be out of date, and reports whether it fits.
+// fits walks the route to a node, whose own counts may be out of date, and reports whether it fits.
 func (p *planner) fits(node int32, moves int) bool {
 	options := p.optionsLeft
 	for ; p.twigOf[node] < 0; node = p.routes[node].from {
@@ -177,7 +171,7 @@ func (p *planner) fits(node int32, moves int) bool {
 // joinMines adds the nearest mine, or site of a future, for as long as one fits in the allowance.
 func (p *planner) joinMines(allowance int) {
 	floor := p.movesLeft - allowance
-	for {
+	for !p.budget.late() {
 		p.survey()
 		best, bestCost := int32(-1), float32(far)
 		for _, node := range p.home {

@@ -38,10 +38,7 @@ func newForecast(v *view, random *rand.Rand, b *budget) *forecast {
 
 // imagine draws a world. A free river that is taken in it may still have its option.
 func (f *forecast) imagine() {
-	option := int32(0)
-	if f.options > 0 {
-		option = claimCost + max(1, int32(f.optionCost*claimCost))
-	}
+	option := f.dearCost()
 	harshness := (1 + k.riskSpread*(2*f.random.Float32()-1)) * (1 << 16)
 	var word uint64
 	for i, risk := range f.risk {
@@ -61,6 +58,26 @@ func (f *forecast) imagine() {
 	}
 	f.budget.spend(len(f.risk))
 }
+
+// imagineCalm draws the world in which rivals take nothing more.
+func (f *forecast) imagineCalm() {
+	for i := range f.cost {
+		if f.cost[i] = claimCost; i >= f.free {
+			f.cost[i] = f.dearCost()
+		}
+	}
+}
+
+// dearCost is the cost of a link that needs an option.
+func (f *forecast) dearCost() int32 {
+	if f.options == 0 {
+		return 0
+	}
+	return claimCost + max(1, int32(f.optionCost*claimCost))
+}
+
+// final is the score that the plans so far lead to on average, without the stakes and plus one, so that it can divide.
+func (f *forecast) final() float32 { return 1 + f.score() - f.base + f.gains/max(1, f.worlds) }
 
 // usual reports whether a link is, in this world, as it is now.
 func (f *forecast) usual(link int32) bool {
@@ -97,10 +114,13 @@ func (f *forecast) priceOptions() {
 // moves of the shortest way round, or else all that the link joins.
 func (f *forecast) tallyTree() {
 	tree := f.plan[f.first:]
-	if len(tree) < 2 {
+	if len(tree) < 2 || f.budget.late() {
 		return
 	}
 	f.findDetours()
+	now := f.score() - f.base
+	final, usualScore := now+f.gain, 1+now+(f.gains+f.gain)/(f.worlds+1)
+	scale := usualScore * (1 + k.bold)
 	f.below, f.held, f.size = f.below[:0], f.held[:0], f.size[:0]
 	for _, t := range tree {
 		f.below, f.held, f.size = append(f.below, f.row(f.worth, t.node)...), append(f.held, f.mines[t.node]), append(f.size, 1)
@@ -124,7 +144,7 @@ func (f *forecast) tallyTree() {
 			loss = min(loss, k.detourCost*move*(detour/claimCost-k.detourFree))
 		}
 		f.used[t.link]++
-		f.loss[t.link] += loss
+		f.loss[t.link] += loss * scale * scale / ((usualScore*k.bold + final) * (usualScore*k.bold + max(0, final-loss)))
 	}
 	f.budget.spend(len(tree) * (4 + f.width/2))
 }
@@ -150,7 +170,7 @@ func (f *forecast) findDetours() {
 		if f.plan[high].link == int32(i) {
 			continue
 		}
-		for ; low != high; steps++ {
+		for ; low != high && steps < mostDetourSteps; steps++ {
 			f.detour[int(high)-f.first] = min(f.detour[int(high)-f.first], cost)
 			high = f.plan[high].parent
 			low, high = min(low, high), max(low, high)

@@ -7,120 +7,143 @@ import (
 )
 
 // branch is a move in the tree of a duel.
-type branch struct {
-	river int32
-	// worth is the river's swing when the move is made.
-	worth float32
-	// visits counts the lines through the move, and after sums what they were worth to the next mover.
-	visits, after float32
-	// replies lists the heaviest rivers that follow, once they have been weighed.
-	replies []branch
-	// pairs counts the pairs of deals behind the replies' worths.
-	pairs float32
-}
-
-// value is what the move gains, less what the rival gains from then on. unseen stands in for the latter before any visit.
-func (b *branch) value(unseen float32) float32 {
-	return b.worth - (b.after+unseen*k.prior)/(b.visits+k.prior)
-}
-
-// search grows a tree of the heaviest rivers, and returns the first moves, best first.
 //
 // Taking a river moves the mean over all deals by half its swing, so a line is
 // worth the alternating sum of its swings. That sum is far less noisy than the
 // outcome of the deals themselves.
-func (d *duel) search() []branch {
-	d.calibrate()
-	var root branch
-	cost := 2 * (d.sides[0].steps() + d.sides[1].steps())
-	_ = cost
-	d.expandRoot(&root)
-	for k.tree > 0 && len(root.replies) > 1 && d.budget.within(1) && root.visits < mostLines {
-		d.descend(&root, 0)
-	}
-	slices.SortStableFunc(root.replies, func(a, b branch) int { return cmp.Compare(b.visits, a.visits) })
-	return root.replies
+type branch struct {
+	river int32
+	// swing is the river's when the move is made, and after what the rest of the game is worth to the next mover.
+	swing, after float32
+	// visits counts the lines through the move.
+	visits float32
+	// replies lists the heaviest rivers that follow, and pairs counts the pairs of deals behind their swings.
+	replies []branch
+	pairs   float32
 }
 
-func (d *duel) expandRoot(root *branch) {
-	sums := make([]float32, len(d.lots))
-	limit := float64(k.rootShare)
-	if k.tree == 0 {
-		limit = 1
+// search grows a tree of the heaviest rivers, and returns the first moves, best first.
+func (d *duel) search() *branch {
+	d.calibrate()
+	root := d.weighRoot()
+	for k.tree > 0 && root.pairs >= k.leastPairs && !d.settled() && !root.decided(d.budget.used()) && d.budget.within(1) {
+		d.descend(root, 0)
 	}
-	for root.pairs == 0 || root.pairs < mostPairs && d.budget.within(limit) {
-		pairs := float32(d.weigh(min(64, 1+int(root.pairs))))
+	slices.SortStableFunc(root.replies, func(a, b branch) int { return cmp.Compare(b.visits, a.visits) })
+	return root
+}
+
+// weighRoot weighs every river. Where deals are slow that takes all the time, as a tree on poor weights is worse than none.
+func (d *duel) weighRoot() *branch {
+	root, sums := &branch{}, make([]float32, len(d.lots))
+	for {
+		pairs := float32(d.weigh(min(64, 4+int(root.pairs))))
 		root.pairs += pairs
 		for _, river := range d.open {
 			sums[river] += pairs * d.worth(0, river)
 		}
+		enough := root.pairs >= k.leastPairs && (k.tree > 0 && d.budget.used() >= float64(k.rootShare) || root.pairs >= mostPairs)
+		if enough || root.pairs >= settledPairs && d.settled() || !d.budget.within(1) {
+			break
+		}
 	}
 	root.replies = d.heaviest(int(k.rootWidth), func(river int32) float32 { return sums[river] / root.pairs })
+	return root
 }
 
-// heaviest lists the open rivers of most worth, leaving out those far below the first.
-func (d *duel) heaviest(most int, worth func(river int32) float32) []branch {
+// decided reports whether the first choice would stand, however the rest of the budget were spent.
+func (b *branch) decided(used float64) bool {
+	var first, second float32
+	for _, reply := range b.replies {
+		first, second = max(first, reply.visits), max(second, min(first, reply.visits))
+	}
+	return len(b.replies) < 2 || b.visits >= mostLines || b.visits > 20 && float64(first-second) > float64(b.visits)*(1-used)/used
+}
+
+// heaviest lists the open rivers of most swing, leaving out those far below the first.
+func (d *duel) heaviest(most int, swing func(river int32) float32) []branch {
 	best := make([]branch, 0, most+1)
 	for _, river := range d.open {
-		w := worth(river)
-		if w <= 0 || len(best) == most && w <= best[most-1].worth {
+		w := swing(river)
+		if w <= 0 || len(best) == most && w <= best[most-1].swing {
 			continue
 		}
 		at := len(best)
-		for at > 0 && best[at-1].worth < w {
+		for at > 0 && best[at-1].swing < w {
 			at--
 		}
-		best = slices.Insert(best, at, branch{river: river, worth: w})
+		best = slices.Insert(best, at, branch{river: river, swing: w})
 		best = best[:min(most, len(best))]
 	}
-	for len(best) > 0 && best[len(best)-1].worth < k.cutoff*best[0].worth {
+	for len(best) > 0 && best[len(best)-1].swing < k.cutoff*best[0].swing {
 		best = best[:len(best)-1]
 	}
 	return best
 }
 
-// descend follows one line from a position to a new leaf, and returns its worth to the side that moves first.
-func (d *duel) descend(from *branch, side int) float32 {
-	if from.pairs == 0 {
+// descend follows one line from a position to a new leaf, or to a position whose swings deserve more deals.
+func (d *duel) descend(from *branch, side int) {
+	from.visits++
+	switch {
+	case from.pairs == 0:
 		from.pairs = float32(d.weigh(int(k.leafPairs)))
 		from.replies = d.heaviest(int(k.leafWidth), func(river int32) float32 { return d.worth(side, river) })
-		if len(from.replies) == 0 {
-			return 0
+	case len(from.replies) == 0:
+		d.budget.spend(len(d.live))
+	case from.pairs < k.leafPairs*k.refine*float32(math.Sqrt(float64(from.visits))):
+		pairs := float32(d.weigh(int(k.leafPairs)))
+		from.pairs += pairs
+		for i := range from.replies {
+			reply := &from.replies[i]
+			reply.swing += (d.worth(side, reply.river) - reply.swing) * pairs / from.pairs
 		}
-		return k.tempo * from.replies[0].worth
+	default:
+		next := from.choose()
+		at := slices.Index(d.open, next.river)
+		d.open = slices.Delete(d.open, at, at+1)
+		d.lots[next.river] = certain * int16(2*side-1)
+		d.descend(next, 1-side)
+		d.open = slices.Insert(d.open, at, next.river)
 	}
-	if len(from.replies) == 0 {
-		d.budget.spend(100)
-		return 0
+	from.backUp()
+}
+
+// mostVisited returns the reply that the search prefers.
+func (b *branch) mostVisited() *branch {
+	best := &b.replies[0]
+	for i := range b.replies {
+		if b.replies[i].visits > best.visits {
+			best = &b.replies[i]
+		}
 	}
-	next := from.choose()
-	at := slices.Index(d.open, next.river)
-	d.open = slices.Delete(d.open, at, at+1)
-	d.lots[next.river] = certain * int16(2*side-1)
-	after := d.descend(next, 1-side)
-	d.open = slices.Insert(d.open, at, next.river)
-	next.visits++
-	next.after += after
-	if side == 0 && len(d.open) == len(d.live) {
-		from.visits++
+	return best
+}
+
+// backUp values a position as the mean over the lines through it. The first
+// line ends here, and guesses that having the move is worth a share of the heaviest river.
+func (b *branch) backUp() {
+	var top, sum, lines float32
+	for _, reply := range b.replies {
+		top = max(top, reply.swing)
+		sum += reply.visits * (reply.swing - reply.after)
+		lines += reply.visits
 	}
-	return next.worth - after
+	b.after = (sum + k.prior*k.tempo*top) / (lines + k.prior)
 }
 
 // choose picks the reply to look into: the best, with a bonus for the heavy and the little tried.
 func (b *branch) choose() *branch {
-	var visits, after float32
-	for i := range b.replies {
-		visits += b.replies[i].visits
-		after += b.replies[i].after
+	var lines, after float32
+	for _, reply := range b.replies {
+		lines += reply.visits
+		after += reply.visits * reply.after
 	}
-	top := b.replies[0].worth
-	unseen := (after + k.tempo*top) / (visits + 1)
-	urge := k.explore * float32(math.Sqrt(float64(visits+1)))
+	usual := after / max(1, lines)
+	urge := k.explore * float32(math.Sqrt(float64(lines+1)))
 	best, bestScore := 0, float32(math.Inf(-1))
-	for i := range b.replies {
-		reply := &b.replies[i]
-		if score := reply.value(unseen) + urge*reply.worth/(1+reply.visits); score > bestScore {
+	for i, reply := range b.replies {
+		value := reply.swing - (reply.visits*reply.after+k.doubt*usual)/(reply.visits+k.doubt)
+		if score := value + urge*reply.swing/(1+reply.visits); score > bestScore {
 			best, bestScore = i, score
 		}
 	}

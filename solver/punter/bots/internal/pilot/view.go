@@ -19,7 +19,12 @@ type chart struct {
 	mines []int
 	// squares holds, site by site, what the site is worth to each of those mines.
 	squares []float32
+	// width is the length of a site's row: the number of mines, rounded up to whole lanes.
+	width int
 }
+
+// lanes is how many sums the hottest loop adds at a time.
+const lanes = 4
 
 // chartWidth returns how many mines are thought about.
 func chartWidth(board *game.Map) int {
@@ -36,11 +41,12 @@ func newChart(state *game.State, seat int, b *budget) *chart {
 		c.favourMines(seat)
 		c.mines = c.mines[:width]
 	}
-	c.squares = make([]float32, len(c.board.Sites)*width)
+	c.width = (width + lanes - 1) / lanes * lanes
+	c.squares = make([]float32, len(c.board.Sites)*c.width)
 	for i, mine := range c.mines {
 		for site, distance := range c.board.Distances()[mine] {
 			d := float32(max(0, distance))
-			c.squares[site*width+i] = d * d
+			c.squares[site*c.width+i] = d * d
 		}
 	}
 	b.spend(len(c.squares) / 4)
@@ -65,6 +71,9 @@ func (c *chart) favourMines(seat int) {
 			cmp.Compare(c.state.MineScore(seat, b), c.state.MineScore(seat, a)), cmp.Compare(open(b), open(a)))
 	})
 }
+
+// mineNumber returns the place in c.mines of the mine at a site, or -1.
+func (c *chart) mineNumber(site int32) int { return slices.Index(c.mines, int(c.board.MineAt(site))) }
 
 // link is a river that a seat could still take, between two nodes of its view.
 type link struct{ a, b, river int32 }
@@ -100,7 +109,7 @@ type view struct {
 
 // view shows the position to a seat. Bets are secret, so they are handed in: none for a rival.
 func (c *chart) view(seat int, bets []game.Bet, b *budget) *view {
-	v := &view{width: len(c.mines), moves: c.state.TurnsLeft(seat)}
+	v := &view{width: c.width, moves: c.state.TurnsLeft(seat)}
 	v.options = min(v.moves, c.state.OptionsLeft(seat))
 	c.findNodes(v, seat)
 	var options []link
@@ -172,7 +181,7 @@ func (c *chart) addStakes(v *view, seat int, bets []game.Bet) {
 	}
 	for _, bet := range bets {
 		v.base -= float32(bet.Stake)
-		mine, node := slices.Index(c.mines, int(c.board.MineAt(bet.Mine))), v.nodeOf[bet.Site]
+		mine, node := c.mineNumber(bet.Mine), v.nodeOf[bet.Site]
 		switch {
 		case bet.Won:
 			v.base += 2 * float32(bet.Stake)

@@ -1,0 +1,34 @@
+// Package pilot is the strongest of the built-in Lambda Punter bots.
+//
+// One idea runs through it: a river is worth what depends on it. Imagine many
+// ways in which the game could go, ask in each what having the river rather
+// than losing it would change, and take the river whose mean is greatest. A
+// bridge matters in most games, a river with a twin beside it in few, and a
+// river that only the rival needs counts as well, so that bottlenecks, cuts
+// and denial need no rules of their own.
+//
+// Everything works on views (view.go). A view is the map as one seat has it:
+// its networks shrunk to single nodes, its futures added to their sites' worth,
+// and only the rivers that it can still claim or option.
+//
+// A duel gives each side enough moves for all that it can reach, so it is a
+// fight over connections. There the imagined games are deals: each free river
+// goes to one side or the other, which then spends its options (ending.go). If
+// a coin chose who moves, the river that swings the deals most would be the
+// best move (duel.go). Since turns alternate instead, the heaviest rivers are
+// searched as a tree (search.go), and the last are solved exactly (endgame.go).
+//
+// A crowd leaves each seat too few moves, so it needs a plan. There the
+// imagined games are worlds in which rivals have taken some rivers, each by
+// the threat that it is under (threat.go). In every world pilot plans the
+// network that it can afford: it joins mines (plan.go), and spends what is left
+// on far sites (harvest.go), with options as dear rivers. Its regret for a
+// planned river is the cost of the way round, or all that the river joins
+// (regret.go). It takes the river of greatest risk times regret (crowd.go),
+// with a say for the rivals' regrets and for deals among all seats (scramble.go).
+//
+// The same games tell which sites pilot nearly always reaches, and it bets on
+// those (futures.go). It never passes to save for a splurge, which gains no
+// river and gives up the initiative. It plans afresh on every turn and
+// remembers nothing, so it can join a game at any step.
+package pilot
