@@ -103,7 +103,8 @@ func BenchmarkFollowers(b *testing.B) {
 		}
 		released := make(chan struct{})
 		following.Go(func() {
-			for range s.Follow(b.Context(), id, -1) {
+			for _, err := range s.Follow(b.Context(), id, -1) {
+				must(0, err)
 				<-released
 			}
 		})
@@ -111,8 +112,8 @@ func BenchmarkFollowers(b *testing.B) {
 			following.Go(func() {
 				var mine []time.Duration
 				size := 0
-				for batch := range s.Follow(b.Context(), id, -1) {
-					for size += len(batch); len(mine) < len(ends) && ends[len(mine)] <= size; {
+				for batch, err := range s.Follow(b.Context(), id, -1) {
+					for size += len(must(batch, err)); len(mine) < len(ends) && ends[len(mine)] <= size; {
 						mine = append(mine, time.Since(sent[len(mine)]))
 					}
 				}

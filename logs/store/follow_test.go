@@ -58,7 +58,7 @@ func TestFollowersGetEveryLineInOrder(t *testing.T) {
 }
 
 // stalledFollower has taken one batch of a live run, and takes the next when asked.
-func stalledFollower(ctx context.Context, t *testing.T, s *Store, id string) func() ([]byte, error, bool) { //nolint:revive // The order is that of iter.Pull2.
+func stalledFollower(ctx context.Context, t *testing.T, s *Store, id string) func() ([]byte, error, bool) {
 	next, stop := iter.Pull2(s.Follow(ctx, id, -1))
 	t.Cleanup(stop)
 	_, err, _ := next()

@@ -25,7 +25,7 @@ PRAGMA cache_size = -32000;
 CREATE TABLE IF NOT EXISTS runs (
 	created INTEGER PRIMARY KEY, search TEXT, players TEXT, faults TEXT, subject TEXT, problem TEXT, state TEXT,
 	pinned INTEGER, run_group TEXT, run_set TEXT, parent TEXT, bytes INTEGER, at INTEGER, size INTEGER, id TEXT UNIQUE);
-CREATE INDEX IF NOT EXISTS by_group ON runs (run_group);
+CREATE INDEX IF NOT EXISTS by_group ON runs (run_group, created, bytes);
 CREATE INDEX IF NOT EXISTS by_set ON runs (run_set) WHERE run_set <> '';
 CREATE INDEX IF NOT EXISTS by_parent ON runs (parent) WHERE parent <> '';
 CREATE INDEX IF NOT EXISTS by_pin ON runs (pinned) WHERE pinned = 1;

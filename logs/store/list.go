@@ -10,7 +10,7 @@ import (
 	"towpath/logs"
 )
 
-// AnyFault, as Filter.Fault, keeps the runs that have a fault of any kind.
+// AnyFault is the Filter.Fault that keeps the runs that have a fault of any kind.
 const AnyFault = "any"
 
 // ErrCursor means that Filter.Cursor did not come from a Page.

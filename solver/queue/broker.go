@@ -112,8 +112,10 @@ func (b *broker) stop() {
 }
 
 // connect opens a connection with the dashboard's full rights.
-func (b *broker) connect(more ...nats.Option) (*nats.Conn, error) {
-	options := append(more, nats.CustomInboxPrefix(b.names.inbox(localWorker)), nats.MaxReconnects(-1), nats.ErrorHandler(logTrouble))
+func (b *broker) connect(reconnected nats.ConnHandler) (*nats.Conn, error) {
+	options := []nats.Option{
+		nats.CustomInboxPrefix(b.names.inbox(localWorker)), nats.MaxReconnects(-1), nats.ReconnectHandler(reconnected), nats.ErrorHandler(logTrouble),
+	}
 	if b.server != nil {
 		return nats.Connect("", append(options, nats.InProcessServer(b.server), nats.UserInfo(insider, b.password(insider)), nats.Timeout(time.Minute))...)
 	}

@@ -85,7 +85,7 @@ func (p *toy) Run(ctx context.Context, spec solver.Spec, rec *solver.Recorder) (
 	}
 	rec.Start(must(json.Marshal(string(spec.Input))), json.RawMessage(`"board"`))
 	if ctx.Err() != nil {
-		return solver.Outcome{}, nil
+		return solver.Outcome{}, ctx.Err()
 	}
 	p.mu.Lock()
 	p.starts[spec.RunID]++

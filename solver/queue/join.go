@@ -38,23 +38,22 @@ func Work(ctx context.Context, options WorkerOptions) error {
 	inputs := &inputCache{inputs: map[string][]byte{}}
 	const shortestWait, longestPause = 100 * time.Millisecond, 3 * time.Second
 	wait, lastTrouble := shortestWait, ""
-	for {
+	for ctx.Err() == nil {
 		joined, err := workOnce(ctx, options, inputs)
-		switch {
-		case ctx.Err() != nil:
-			return nil
-		case errors.Is(err, ErrRefused):
+		if errors.Is(err, ErrRefused) {
 			return err
-		case joined:
-			wait = shortestWait
 		}
-		if joined || err.Error() != lastTrouble {
+		if joined {
+			wait, lastTrouble = shortestWait, ""
+		}
+		if ctx.Err() == nil && err.Error() != lastTrouble {
 			lastTrouble = err.Error()
 			slog.Warn("waiting for the dashboard", "error", err)
 		}
 		pause(ctx, wait)
 		wait = min(2*wait, longestPause)
 	}
+	return nil
 }
 
 // workOnce works for as long as one connection lasts, and says why it ended.

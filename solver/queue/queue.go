@@ -113,7 +113,7 @@ func Open(s *store.Store, options Options) (*Queue, error) {
 
 func (q *Queue) start() (err error) {
 	reconnected := make(chan struct{}, 1)
-	if q.conn, err = q.broker.connect(nats.ReconnectHandler(func(*nats.Conn) { poke(reconnected) })); err != nil {
+	if q.conn, err = q.broker.connect(func(*nats.Conn) { poke(reconnected) }); err != nil {
 		return err
 	}
 	if q.js, err = jetstream.New(q.conn, jetstream.WithDefaultTimeout(longestWait)); err != nil {
