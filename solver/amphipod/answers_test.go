@@ -134,8 +134,13 @@ func TestEveryMethodSolvesTheBuiltInExample(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", method.Label, got, part1)
 		}
 	}
-	if got := run(t, text, "part=2&algorithm=astar").answer(); got != part2 {
-		t.Errorf("unfolded, A* got %s, want %s", got, part2)
+}
+
+func TestTheDeepExampleCanBeSorted(t *testing.T) {
+	deep := Problem{}.Info().Examples[1]
+	want, _, err := Problem{}.Bench(deep.Text())
+	if f := run(t, string(deep.Text()), deep.Options.Encode()); f.Status != search.Optimal || f.answer() != want || len(f.text) > 2<<20 {
+		t.Errorf("got %s in a log of %d bytes, want %s (%v) in under 2 MB", f.answer(), len(f.text), want, err)
 	}
 }
 

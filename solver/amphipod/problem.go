@@ -32,7 +32,13 @@ func (Problem) Info() solver.Info {
 			Name:  "burrow",
 			Title: "Amphipods",
 			Blurb: "Sort a burrow for the least energy, then again with its rooms unfolded.",
-			Text:  example,
+			Text:  shuffled(contestDepth, 1),
+		}, {
+			Name:    "deep-burrow",
+			Title:   "A deep burrow",
+			Blurb:   "Twenty amphipods and the classic A*: watch its queue swell and its bound creep up.",
+			Text:    shuffled(5, 8),
+			Options: url.Values{"algorithm": {algorithmAStar}},
 		}},
 		Fields: []solver.Field{{Name: "unfold", Label: "Unfold", Hint: "both parts", Choices: []string{"true", "false"}}},
 		Methods: []solver.Method{
@@ -52,11 +58,12 @@ func classic(pruning astar.Pruning, estimate astar.Estimate) solver.Method {
 	}
 }
 
-// example is a shuffle that can be solved both folded and unfolded.
-func example() []byte {
-	const seed = 1
-	board := burrow.Shuffled(contestDepth, rand.New(rand.NewPCG(seed, 0)))
-	return []byte(board.Drawing())
+// shuffled draws an example. Its seed must give a burrow that can be sorted.
+func shuffled(depth int, seed uint64) func() []byte {
+	return func() []byte {
+		board := burrow.Shuffled(depth, rand.New(rand.NewPCG(seed, 0)))
+		return []byte(board.Drawing())
+	}
 }
 
 // Recognises reports whether the document is a drawing of a burrow.
