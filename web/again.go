@@ -57,9 +57,11 @@ func (s *server) runAgain(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	next := pages.RunPath(runs[0]) + "?play"
+	next := pages.RunPath(runs[0])
 	if comparing {
 		next = "/methods/" + set
+	} else if !options.Has("plan") {
+		next += "?play"
 	}
 	return c.JSON(http.StatusCreated, created{Runs: s.describe(c, runs...), Next: next})
 }

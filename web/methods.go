@@ -22,5 +22,16 @@ func (s *server) methodsPage(c echo.Context) error {
 	if len(page.Runs) == 0 {
 		return echo.ErrNotFound
 	}
-	return render(c, http.StatusOK, pages.Methods(page.Runs))
+	problem, err := s.Problems.Named(page.Runs[0].Problem)
+	if err != nil {
+		return err
+	}
+	title := page.Runs[0].Name
+	// The runs were started in the order of the methods, unless some have been deleted since.
+	if methods := problem.Info().Methods; len(methods) == len(page.Runs) {
+		for i, method := range methods {
+			page.Runs[i].Name = method.Label
+		}
+	}
+	return render(c, http.StatusOK, pages.Methods(title, page.Runs))
 }

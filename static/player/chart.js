@@ -88,7 +88,7 @@ export class Chart {
       font: `11px ${token("sans")}`,
       stroke: () => token("muted"),
       ticks: { show: false },
-      grid: { stroke: () => token("line"), width: 1, filter: log ? decades : undefined },
+      grid: { stroke: () => token("line"), width: 1, ...(log && { filter: decades }) },
       ...(log && { filter: decades }),
       values: (_, values) => values.map((value) => (value === null ? "" : label(value))),
     });

@@ -89,7 +89,18 @@ export function mount(player, { board, params }) {
     ),
     hops: routes.map((route) => [params.start, ...route]),
     trails: [],
-    walkers: at ? [{ worker: Math.max(0, routes.length - 1), from: at, to: at }] : [],
+    walkers: at
+      ? [
+          {
+            worker: Math.max(
+              0,
+              routes.findLastIndex((route) => route.length),
+            ),
+            from: at,
+            to: at,
+          },
+        ]
+      : [],
     share: 0,
     closed: closed && new Set(closed),
   });

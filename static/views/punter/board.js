@@ -173,7 +173,7 @@ export class Board {
     held.sort((a, b) => Number(a.seat === this.focus) - Number(b.seat === this.focus));
     for (const { seat, ink, claims, options } of held) {
       const faded = this.focus === undefined ? this.#shading !== undefined : seat !== this.focus;
-      const colour = faded ? blend(token(ink), token("board"), 0.74) : token(ink);
+      const colour = faded ? blend(token(ink), token("board"), this.focus === undefined ? 0.6 : 0.74) : token(ink);
       const width = brush.ownedWidth * (faded ? 0.7 : 1) + (seat === this.focus ? 0.6 : 0);
       brush.rivers(claims, colour, this.#rough ? 1 / Math.min(devicePixelRatio, 2) : width);
       brush.rivers(options, colour, Math.max(1.5, width * 0.7), { aside: brush.ownedWidth + 0.8 });

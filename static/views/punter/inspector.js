@@ -108,7 +108,7 @@ function riverGains(game, players) {
     .map(({ seat, access, gain }) =>
       game.entry(
         { lead: swatch(match.seats[seat].ink) },
-        [match.label(seat), el("span", { class: "muted" }, ` ${ACCESS[access] ?? "cannot have it"}`)],
+        [match.label(seat), el("span", { class: "muted" }, ` · ${ACCESS[access] ?? "cannot have it"}`)],
         signed(gain),
       ),
     );
@@ -149,7 +149,6 @@ function siteFacts(game, site) {
 function moveFacts(game) {
   const { match, board, player } = game;
   const step = board.focus === undefined ? game.step : match.lastStepOf(board.focus, game.step);
-  /** @type {(import("./match.js").Turn & {futures?: unknown[]})[]} */
   const setups = player.run.setups.filter((setup) =>
     board.focus === undefined ? setup.fault || setup.futures : setup.player === board.focus,
   );

@@ -24,6 +24,7 @@ const NEVER = 2 ** 31 - 1;
  * @property {number} [state]
  * @property {Fault} [fault]
  * @property {boolean} [zombie]
+ * @property {unknown[]} [futures] Only in a setup, which otherwise has some of the same fields.
  */
 
 /** @typedef {{seat: number, mine: number, site: number, stake: number, wonAt: number}} Bet */

@@ -100,7 +100,7 @@ export function noteDetails(game, { text, numbers = {}, rivers = [] }, played) {
         river,
         act: () => game.point({ kind: "river", index: river }),
       },
-      [game.match.riverName(river), label && el("span", { class: "muted" }, ` ${label}`)],
+      [game.match.riverName(river), label && el("span", { class: "muted" }, ` · ${label}`)],
       number(value ?? 0),
     ),
   );

@@ -33,13 +33,14 @@ export function scoreboard(match, toggleFocus) {
   const update = (step, focus) => {
     const scores = rows.map(({ seat }) => Number(match.score(seat, step)));
     const top = Math.max(1, ...scores);
+    element.style.setProperty("--digits", `${Math.max(...scores.map((score) => number(score).length))}ch`);
     const ranking = rows.toSorted((a, b) => scores[b.seat] - scores[a.seat]);
     ranking.forEach(({ seat, row, bar, name, faults, options, score }, rank) => {
       const facts = match.seats[seat];
       const [faulted, bought] = [facts.faults, facts.options].map((steps) => steps.filter((at) => at <= step).length);
       row.style.translate = `0 ${100 * rank}%`;
       row.setAttribute("aria-pressed", String(seat === focus));
-      row.title = `${facts.name}, seat ${seat}`;
+      row.title = `${facts.name}, seat ${seat}${bought ? `, ${plural(bought, "option")} bought` : ""}`;
       bar.style.scale = `${Math.max(0, scores[seat]) / top} 1`;
       setText(name, match.label(seat));
       setText(faults, facts.zombieAt <= step ? "zombie" : faulted ? plural(faulted, "fault") : "");

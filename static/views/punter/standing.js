@@ -26,7 +26,7 @@ export function standing(game) {
       player.link.set({ part: pressed ? undefined : name });
       render();
     };
-    return game.entry({ key: name, pressed, act }, [label, el("span", { class: "muted" }, ` ${detail}`)], value);
+    return game.entry({ key: name, pressed, act }, [label, el("span", { class: "muted" }, ` · ${detail}`)], value);
   };
 
   const light = () => {

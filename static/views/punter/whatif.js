@@ -105,7 +105,7 @@ function asking(game) {
       output,
       el(
         "p",
-        { class: "notice" },
+        { class: "notice advice" },
         `${name} would play `,
         el("strong", {}, moveInWords(move)),
         `, for ${signed(move.gain ?? 0)}.${verdict}`,

@@ -52,6 +52,7 @@ export function puzzleView(player, puzzle) {
   const draw = () => {
     if (!told)
       fill(answer, run.end ? verdict(player, puzzle.unit, steps) : searching(run.progress.at(-1), puzzle.unit));
+    if (!told && review()?.item && cursor.following) cursor.seek(review().step, steps);
     told = Boolean(run.end);
     const sample = run.progress[Math.max(0, cursor.step - 1)];
     const onSteps = cursor.track === steps;
@@ -142,7 +143,7 @@ function verdict({ run, cursor }, unit, steps) {
   const chip = el(
     "span",
     { class: `chip ${status === "stopped" ? "warn" : "good"}` },
-    status === "unsolvable" ? "proven" : status,
+    { unsolvable: "proven", optimal: review && "the optimum" }[String(status)] ?? status,
   );
   const none = status === "unsolvable" ? "Unsolvable" : "No plan yet";
   const blocks = [

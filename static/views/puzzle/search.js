@@ -42,6 +42,7 @@ export function searchTab({ run, cursor }, track, stateFacts) {
   const { progress } = run;
   const summary = el("section");
   const charts = el("section");
+  const scale = el("p", { class: "muted small" }, "Counters are charted on a log scale.");
   /** @type {Map<string, {chart: Chart, value: HTMLElement, playhead: HTMLElement}>} */
   const counters = new Map();
   let [charted, timer, described] = [0, 0, -1];
@@ -64,7 +65,13 @@ export function searchTab({ run, cursor }, track, stateFacts) {
     [charted, timer, described] = [progress.length, 0, -1];
     for (const [name, { chart }] of counters) {
       chart.showSteps(
-        [{ label: name, ink: "accent", at: (count) => read(progress[Math.max(0, count - 1)], name) }],
+        [
+          {
+            label: name,
+            ink: "accent",
+            at: (count) => Math.log1p(read(progress[Math.max(0, count - 1)], name) ?? Number.NaN),
+          },
+        ],
         charted,
       );
     }
@@ -93,5 +100,5 @@ export function searchTab({ run, cursor }, track, stateFacts) {
       playhead.style.left = `${Math.min(100, (100 * count) / Math.max(1, progress.length))}%`;
     }
   };
-  return { name: "search", label: "Search", element: el("div", { class: "stack" }, charts, summary), update };
+  return { name: "search", label: "Search", element: el("div", { class: "stack" }, charts, scale, summary), update };
 }
