@@ -29,6 +29,11 @@ for (const [name, contents] of Object.entries(modules)) {
 copyFileSync("node_modules/uplot/dist/uPlot.min.css", `${out}/uplot.css`);
 copyFileSync("node_modules/@fontsource-variable/inter/files/inter-latin-wght-normal.woff2", `${out}/inter.woff2`);
 
+// The accessibility checker is for the browser tests only, and is not embedded.
+for (const file of ["axe.min.js", "LICENSE"]) {
+  copyFileSync(`node_modules/axe-core/${file}`, `../web/browsertests/testdata/vendor/${file}`);
+}
+
 const notices = [...packages].sort().map((name) => {
   const folder = `node_modules/${name}`;
   const { version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
