@@ -72,7 +72,8 @@ func (p *writtenPlan) readLines(c *cave.Cave, doc input.Document) error {
 	lines, _ := doc.Body(func(string) bool { return true })
 	for _, line := range lines {
 		text := strings.TrimSpace(line.Text)
-		heading := strings.HasSuffix(text, ":") && !workerName.MatchString(text)
+		// A heading may be the one that `towpath solve` prints above a plan.
+		heading := strings.HasSuffix(text, ":") && !workerName.MatchString(text) || strings.HasPrefix(text, "Valves, ")
 		if heading || strings.HasPrefix(text, "#") || strings.Trim(text, "[], ") == "" && !strings.Contains(text, "[]") {
 			continue
 		}

@@ -1,5 +1,3 @@
-// Package solve finds the best plan for a cave: by the classic methods, Naive
-// and DP, or by Fast.
 package solve
 
 import (
@@ -36,7 +34,9 @@ type fast struct {
 	// effort is how much more work this round may do.
 	effort int64
 	inHand plan
-	walk   walk
+	// options is a stack of the ways on from each step of the route in hand.
+	options []int64
+	walk    walk
 	// thorough turns on the cuts that only repay their cost in a long search.
 	thorough bool
 	tally    struct{ tables, reworks, routes, teams, dominated int64 }
@@ -59,7 +59,9 @@ func newFast(q Question, monitor *search.Monitor) *fast {
 			f.crews = append(f.crews, crew{first: w, size: 1})
 		}
 	}
+	f.options = make([]int64, (q.valves()+1)*(q.valves()+2)/2)
 	f.table.last = q.Horizon()
+	f.aimAbove(0)
 	if q.valves() > 0 {
 		// A relaxed walk may open the richest valve every minute, for each of 8 workers.
 		turns := min(max(f.table.last, 64), maxRows)
@@ -106,38 +108,87 @@ func (f *fast) over() bool { return f.best >= f.bound || f.stopped() }
 
 func (f *fast) halted() bool { return f.effort < 0 || f.over() }
 
+// Effort is measured in states, or in work that takes about as long.
+const (
+	firstEffort = 4000
+	// Each round may take so many times the effort of the last.
+	effortGrowth = 3
+	// Solving by subsets begins once it would take no more than so many rounds like the last.
+	subsetsPatience = 6
+)
+
 func (f *fast) run() {
-	f.firstPlan()
-	if f.over() {
+	if f.firstPlan(); f.over() {
 		return
 	}
 	f.table.allocate(f)
-	for effort := int64(Knob[0]); ; effort *= 3 {
-		f.tunePrices(effort)
-		f.effort = effort
-		if f.prove(); f.over() {
+	f.firstPrices()
+	for effort := int64(firstEffort); !f.over(); effort *= effortGrowth {
+		if f.prove(effort); f.over() {
+			return
+		}
+		if work, bytes, ok := f.subsetsWork(); ok && work <= subsetsPatience*effort {
+			f.solveBySubsets(bytes)
 			return
 		}
 		f.thorough = true
-		if f.reworkPlan(effort); f.over() {
-			return
-		}
-		f.seen.grow(f.monitor, effort)
+		f.seen.grow(f.monitor, effortGrowth*effort)
+		f.reworkPlan(effort)
+		f.tunePrices(effort)
 	}
 }
 
 // prove searches under the present prices, until it is done or its effort is spent.
-func (f *fast) prove() {
-	f.target = f.best + 1
+func (f *fast) prove(effort int64) {
+	f.effort = effort
 	if len(f.Workers) == 1 {
 		f.phase = "searching routes"
-		f.walkRoutes(0, findBest, -f.allPrices())
-		if !f.halted() {
+		if f.walkRoutes(0, findBest, -f.allPrices()); !f.halted() {
 			f.tighten(f.best)
 		}
 		return
 	}
 	f.phase = "finding the most profitable route"
+	if total := f.findTops(); !f.halted() {
+		f.tighten(f.unscaled(total))
+		f.lowerTarget(total)
+	}
+	f.aimAbove(f.best)
+}
+
+// lowerTarget looks for plans ever further below the bound. The work grows
+// steeply with the distance, so each pass is meant to take twice as long as the last.
+func (f *fast) lowerTarget(total int64) {
+	stride, lastWork := (f.bound-f.best)/16, int64(0)
+	if !f.thorough {
+		// Guessed prices usually give a bound about this much too high.
+		stride += f.best / 50
+	}
+	for !f.halted() {
+		stride = max(stride, f.grain)
+		f.aimAbove(max(f.bound-stride, f.best))
+		work := f.effort
+		if f.listRoutes(total); !f.halted() {
+			f.packRoutes(total)
+		}
+		if f.halted() {
+			return
+		}
+		f.tighten(f.target - 1)
+		if work -= f.effort; work < 2*lastWork {
+			stride += min(stride, max(0, f.bound-stride))
+		}
+		lastWork = work
+	}
+}
+
+// aimAbove makes the target the least possible total that beats score.
+func (f *fast) aimAbove(score int64) {
+	f.target = min(score-score%f.grain, math.MaxInt64-f.grain) + f.grain
+}
+
+// findTops returns the sum of all prices and every worker's top, which bounds any better plan.
+func (f *fast) findTops() int64 {
 	total := f.allPrices()
 	for i := range f.crews {
 		crew := &f.crews[i]
@@ -146,26 +197,15 @@ func (f *fast) prove() {
 		}
 		total += int64(crew.size) * crew.top
 	}
-	if f.halted() {
-		return
-	}
-	f.tighten(f.unscaled(total))
-	for step := (f.bound - f.best) / int64(Knob[1]); !f.halted(); step += step / 2 {
-		step = max(step, 2)
-		f.target = max(f.bound-step, f.best) + 1
-		if f.listRoutes(total); !f.halted() {
-			f.packRoutes(total)
-		}
-		if !f.halted() {
-			f.tighten(f.target - 1)
-		}
-	}
+	return total
 }
 
 // found keeps a plan that beats the best, and aims higher.
 func (f *fast) found(better *plan, score int64) {
 	f.improve(better, score)
-	f.target = max(f.target, min(score, math.MaxInt64-1)+1)
+	if score >= f.target {
+		f.aimAbove(score)
+	}
 }
 
 func (f *fast) allPrices() (total int64) {
@@ -185,4 +225,9 @@ func (f *fast) watch(inHand *plan, worker int) {
 	}
 }
 
-var Knob = [10]float64{3000, 4, 0.5, 1, 0.1, 0, 0, 0}
+// spend accounts for work that has no state to show.
+func (f *fast) spend(work int) {
+	if f.effort -= int64(work); work > 0 && f.monitor.Spend(int64(work)) {
+		f.watch(&f.bestPlan, 0)
+	}
+}

@@ -37,6 +37,8 @@ type network struct {
 	hops [][]hop
 	// quickest is the least cost of any hop from one valve to another.
 	quickest int
+	// grain divides every flow, and so every total.
+	grain int64
 }
 
 // hop is a walk to a valve and its opening: the minutes above six bits of valve.
@@ -85,7 +87,11 @@ func reduce(c *cave.Cave, minutes int, origins []Worker, open []int) (*network, 
 	n.flow = make([]int64, len(n.rooms))
 	for v, room := range n.rooms {
 		n.flow[v] = c.Rooms[room].Flow
+		for rest := n.flow[v]; rest != 0 && n.grain != 1; {
+			n.grain, rest = rest, n.grain%rest
+		}
 	}
+	n.grain = max(n.grain, 1)
 	for _, origin := range origins {
 		n.rooms = append(n.rooms, origin.Room)
 	}

@@ -74,7 +74,7 @@ func (f *fast) scarcest(t *team, routes []candidate) (valve, ways int) {
 			through[bits.TrailingZeros64(rest)&63]++
 		}
 	}
-	f.effort -= int64(len(routes) / 8)
+	f.spend(len(routes) / 8)
 	for rest := f.all() &^ t.taken; rest != 0; rest &= rest - 1 {
 		if v := bits.TrailingZeros64(rest); through[v] == 0 {
 			t.taken |= 1 << v
@@ -154,12 +154,6 @@ func (f *fast) joinLast(t team, routes []candidate) {
 		}
 	}
 	f.spend(len(routes) / 32)
-}
-
-func (f *fast) spend(work int) {
-	if f.effort -= int64(work); work > 0 && f.monitor.Spend(int64(work)) && f.stopped() {
-		f.effort = -1
-	}
 }
 
 // assemble returns the first so many chosen routes as a plan, and the worker of the last.

@@ -10,7 +10,7 @@ import (
 // part of a plan that reaches the target.
 type pool struct {
 	routes []listed
-	// orders holds each route's valves, ending with none.
+	// orders holds each route's valves in order.
 	orders []uint8
 	// index is an open hash table of positions in routes, plus one.
 	index []int32
@@ -19,7 +19,8 @@ type pool struct {
 	// grain is how far out of order the candidates may be.
 	grain int64
 	// total is the bound that slack and lost prices come off.
-	total  int64
+	total int64
+	// chosen is the team's routes, and free how many of each crew have none yet.
 	chosen [MaxWorkers]int32
 	free   [MaxWorkers]int
 }
@@ -67,8 +68,6 @@ func (f *fast) list(s step) {
 	if route := &p.routes[*slot-1]; s.score > route.score {
 		route.score, route.slack = s.score, f.crews[crew].top-s.profit
 		copy(p.orders[route.order:], f.inHand[f.walk.worker].list())
-	} else if s.score == route.score {
-		route.slack = min(route.slack, f.crews[crew].top-s.profit)
 	}
 }
 

@@ -1,92 +1,90 @@
 package solve
 
-import "math"
-
-// tuner looks for the prices that give the lowest bound, by the volume
-// algorithm: from the best prices yet, it raises those of the valves that
-// recent relaxed walks opened more than once between them, and lowers the rest.
-type tuner struct {
-	begun bool
-	// centre is the best prices yet, and total their bound.
-	centre [64]int64
-	total  int64
-	// uses is a moving average of how often each valve is opened.
-	uses [64]float64
-	// pace is the length of a step, as a share of what would close the gap.
-	pace     float64
-	failures int
-}
-
-// tunePrices leaves the best prices that it knows in force, with their table.
-func (f *fast) tunePrices(effort int64) {
-	t := &f.tuner
+// firstPrices guesses prices, and for a team improves them by a few subgradient
+// steps: a valve grows dearer if the workers' relaxed walks open it more than
+// once between them, and cheaper if they leave it closed. The constants were
+// fitted on caves of contest size.
+func (f *fast) firstPrices() {
+	const (
+		steps, firstPace, slowing, momentum = 6, 0.9, 0.85, 0.25
+		// closeEnough is the gap, as a share of the bound, at which searching is cheaper than another table.
+		closeEnough = 0.02
+	)
 	if f.table.cells == nil {
 		return
 	}
 	f.phase = "pricing valves"
-	if !t.begun {
-		t.begun, t.pace = true, Knob[3]
-		f.guessPrices()
-		t.centre, t.total = f.price, f.relax(&t.uses)
-		f.tighten(f.unscaled(t.total))
+	t := &f.tuner
+	f.guessPrices()
+	t.centre, t.total = f.price, f.relax()
+	f.tighten(f.unscaled(t.total))
+	if len(f.Workers) == 1 {
 		return
 	}
-	for ; effort > 0 && t.pace > 1e-5 && !f.over(); effort -= f.table.work {
-		f.stepPrices()
+	var direction [64]float64
+	for step, pace := 0, firstPace; step < steps && !f.over(); step, pace = step+1, pace*slowing {
+		gap := float64(t.total - f.scaled(f.best))
+		if gap < closeEnough*float64(t.total) {
+			break
+		}
+		// Prices move in proportion to flow.
+		uses, norm := f.relaxedUses(), 1e-3
+		for v, flow := range f.flow {
+			if direction[v] *= momentum; uses[v] > 0 || f.price[v] > 0 {
+				direction[v] += float64(uses[v] - 1)
+			}
+			norm += direction[v] * direction[v] * float64(flow)
+		}
+		for v, flow := range f.flow {
+			f.setPrice(v, float64(f.price[v])+pace*gap/norm*direction[v]*float64(flow))
+		}
+		f.keepIfLower(f.relax())
 	}
-	if f.price != t.centre {
-		f.price = t.centre
-		f.fill()
-	}
+	f.useBestPrices()
 }
 
-// relax returns the bound that the present prices give.
-func (f *fast) relax(uses *[64]float64) int64 {
+// relaxedUses counts how often each valve is opened if every worker takes its best relaxed walk.
+func (f *fast) relaxedUses() (uses [64]int32) {
+	var space [64]uint8
+	for _, crew := range f.crews {
+		for _, v := range f.relaxedWalk(crew, int(f.relaxedStart(crew).best&nextBits), space[:0]) {
+			uses[v] += int32(crew.size)
+		}
+	}
+	return uses
+}
+
+// relax fills the table, and returns the bound that it gives.
+func (f *fast) relax() int64 {
 	f.fill()
 	total := f.allPrices()
 	for _, crew := range f.crews {
-		total += int64(crew.size) * f.relaxedWalk(crew, uses)
-	}
-	if f.monitor.Spend(f.table.work) {
-		f.watch(&f.bestPlan, 0)
+		total += int64(crew.size) * (f.relaxedStart(crew).best &^ nextBits)
 	}
 	return total
 }
 
-func (f *fast) stepPrices() {
-	t := &f.tuner
-	var direction, uses [64]float64
-	norm := 1e-9
-	for v := range f.valves() {
-		if excess := t.uses[v] - 1; excess > 0 || t.centre[v] > 0 {
-			direction[v] = excess
-			norm += excess * excess
-		}
-	}
-	length := t.pace * float64(t.total-f.scaled(f.best)) / norm
-	for v := range f.valves() {
-		most := float64(f.weight[v] * int64(f.Minutes))
-		f.price[v] = int64(math.Max(0, math.Min(float64(t.centre[v])+length*direction[v], most)))
-	}
-	total := f.relax(&uses)
-	agreement := 0.0
-	for v := range f.valves() {
-		agreement += direction[v] * (uses[v] - 1)
-		t.uses[v] += Knob[4] * (uses[v] - t.uses[v])
-	}
-	if total < t.total {
-		t.centre, t.total, t.failures = f.price, total, 0
+// keepIfLower remembers the present prices if their bound is the lowest yet.
+func (f *fast) keepIfLower(total int64) {
+	if total < f.tuner.total {
+		f.tuner.centre, f.tuner.total = f.price, total
 		f.tighten(f.unscaled(total))
-		if agreement >= 0 {
-			t.pace = min(2, t.pace*1.1)
-		}
-	} else if t.failures++; t.failures >= 10 {
-		t.pace, t.failures = t.pace*0.66, 0
 	}
 }
 
-// guessPrices prices each valve by what the best plan would lose without it.
+func (f *fast) useBestPrices() {
+	if f.price != f.tuner.centre && !f.over() {
+		f.price = f.tuner.centre
+		f.fill()
+	}
+}
+
+// guessPrices prices each valve at a share of what its route in the best plan would lose without it.
 func (f *fast) guessPrices() {
+	share := 0.55
+	if len(f.Workers) == 1 {
+		share = 0.15
+	}
 	for w, worker := range f.Workers {
 		valves := f.bestPlan[w].list()
 		var after int64
@@ -103,8 +101,15 @@ func (f *fast) guessPrices() {
 				next := int(valves[i+1])
 				worth -= after * int64(f.minutes(at, v)+f.minutes(v, next)-f.minutes(at, next))
 			}
-			f.price[v] = int64(Knob[2] * float64(max(0, worth)))
+			f.setPrice(v, share*float64(worth))
 			at = v
 		}
+	}
+}
+
+// setPrice keeps a price from being negative, which would spoil the bound, or so high that sums overflow.
+func (f *fast) setPrice(valve int, price float64) {
+	if f.price[valve] = 0; price > 0 {
+		f.price[valve] = int64(min(price, 1<<55))
 	}
 }

@@ -173,7 +173,7 @@ func (p *progress) improve(better *plan, score int64) {
 
 // tighten takes note that no plan earns more than bound, or than the best.
 func (p *progress) tighten(bound int64) {
-	if bound = max(bound, p.best); bound < p.bound {
+	if bound = max(bound-bound%p.grain, p.best); bound < p.bound {
 		p.bound = bound
 		if p.monitor.Tracing() {
 			p.monitor.Record(p.sample(p.describe(&p.bestPlan, len(p.Workers)-1)))

@@ -27,9 +27,6 @@ func (f *fast) firstPlan() {
 	if score := f.total(p); score > 0 {
 		f.found(p, score)
 	}
-	if Knob[5] > 0 && !f.over() {
-		f.reworkPlan(int64(Knob[5]))
-	}
 }
 
 func (f *fast) total(p *plan) (score int64) {

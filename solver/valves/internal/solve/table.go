@@ -12,13 +12,12 @@ const (
 // minute m and walking on, if valves may be opened again, though not by going
 // straight back. That is at least the profit of any true route from there.
 type table struct {
-	// cells[m*valves+v] is nil if the table would be too large.
+	// cells[m*valves+v] is for valve v in minute m. There are none if the table would be too large.
 	cells []cell
 	// last is the last minute in which a valve can be opened.
-	last     int
+	last int
+	// earliest is the first for each valve.
 	earliest [64]int32
-	// work is what filling the table costs, in the measure of effort.
-	work int64
 }
 
 // cell holds the best profit, and the best with a different next valve. The low
@@ -29,7 +28,6 @@ const nextBits = 63
 
 func (t *table) allocate(f *fast) {
 	valves, rows := f.valves(), t.last+1
-	t.work = int64(rows*valves*valves/64 + 1)
 	if rows > maxRows || rows*valves*valves > maxTableWork || int64(rows*valves)*int64(unsafe.Sizeof(cell{})) > f.monitor.Room() {
 		return
 	}
@@ -56,6 +54,7 @@ func (f *fast) fill() {
 			later[v] = cell{onward.best + own, onward.second + own}
 		}
 	}
+	f.spend(len(t.cells)*valves/64 + 1)
 }
 
 // choose returns the two best ways on from a place, whose minute is the first row of later.
@@ -77,29 +76,26 @@ func choose(later []cell, hops []hop, valves int, from int64) cell {
 	return cell{best, second}
 }
 
-// relaxedWalk returns the most profit that the table allows a crew's worker, and
-// adds the crew's size to the uses of each valve on that walk.
-func (f *fast) relaxedWalk(c crew, uses *[64]float64) int64 {
-	const nowhere = -1
+// nowhere is the place that a walk has come from at its start.
+const nowhere = -1
+
+// relaxedStart returns the two best ways for a crew's worker to set out.
+func (f *fast) relaxedStart(c crew) cell {
+	minute := min(f.Workers[c.first].Spent, f.table.last)
+	return choose(f.table.cells[minute*f.valves():], f.hops[f.place(c.first)], f.valves(), nowhere)
+}
+
+// relaxedWalk appends the valves of the table's best walk that starts with one.
+func (f *fast) relaxedWalk(c crew, next int, walk []uint8) []uint8 {
 	place, minute, from := f.place(c.first), f.Workers[c.first].Spent, nowhere
-	if minute >= f.table.last {
-		return 0
-	}
-	here := choose(f.table.cells[minute*f.valves():], f.hops[place], f.valves(), nowhere)
-	profit := here.best &^ nextBits
-	for {
-		next := int(here.best & nextBits)
-		if next == from {
+	for next != none {
+		minute += f.minutes(place, next)
+		here := f.table.cells[minute*f.valves()+next]
+		place, walk = next, append(walk, uint8(next))
+		if next = int(here.best & nextBits); next == from {
 			next = int(here.second & nextBits)
 		}
-		if next == none {
-			return profit
-		}
-		uses[next] += float64(c.size)
-		minute += f.minutes(place, next)
-		if from = place; from >= f.valves() {
-			from = nowhere
-		}
-		place, here = next, f.table.cells[minute*f.valves()+next]
+		from = place
 	}
+	return walk
 }

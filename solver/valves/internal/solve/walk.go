@@ -27,7 +27,8 @@ type walk struct {
 // step is a route's last opening, and all that matters of the way there.
 type step struct {
 	place, minute int
-	closed        set
+	// closed always holds none, since a route can always stop.
+	closed set
 	// score is exact; profit is scaled, and has the prices taken off.
 	score, profit int64
 }
@@ -41,10 +42,10 @@ func (f *fast) walkRoutes(crew int, purpose purpose, offset int64) {
 		f.walk.floor = f.scaled(f.target) + offset
 	}
 	f.seen.forget()
-	f.extend(step{place: f.place(worker), minute: f.Workers[worker].Spent, closed: f.all() | 1<<none})
+	f.extend(step{place: f.place(worker), minute: f.Workers[worker].Spent, closed: f.all() | 1<<none}, f.options)
 }
 
-func (f *fast) extend(s step) {
+func (f *fast) extend(s step, options []int64) {
 	f.states++
 	f.effort--
 	if f.monitor.Tick() {
@@ -53,22 +54,19 @@ func (f *fast) extend(s step) {
 	if s.profit >= f.walk.floor || s.score > f.best {
 		f.reach(s)
 	}
-	var options [MaxValves]int64
-	count := f.options(&s, &options)
-	route := &f.inHand[f.walk.worker]
+	count := f.waysOn(&s, options)
+	route, deeper := &f.inHand[f.walk.worker], options[count:]
 	for ; count > 0 && f.effort >= 0; count-- {
-		// The most promising first, so that the floor rises early.
-		pick := 0
-		for i, option := range options[:count] {
-			if option > options[pick] {
-				pick = i
+		// The most promising first, so that the floor rises early and dominance finds more.
+		if f.thorough || f.walk.purpose != findAll {
+			for i, last := 0, count-1; i < last; i++ {
+				options[i], options[last] = min(options[i], options[last]), max(options[i], options[last])
 			}
 		}
-		option := options[pick]
+		option := options[count-1]
 		if s.profit+option&^nextBits < f.walk.floor {
-			return
+			continue
 		}
-		options[pick] = options[count-1]
 		v := int(option & nextBits)
 		minute := s.minute + f.minutes(s.place, v)
 		left := int64(f.Minutes - minute)
@@ -77,16 +75,16 @@ func (f *fast) extend(s step) {
 			continue
 		}
 		route.push(v)
-		f.extend(next)
+		f.extend(next, deeper)
 		route.pop()
 	}
 }
 
-// options lists the valves worth going to, each as the most profit that it can
+// waysOn lists the valves worth going to, each as the most profit that it can
 // add, with the valve in the low bits.
-func (f *fast) options(s *step, options *[MaxValves]int64) (count int) {
+func (f *fast) waysOn(s *step, options []int64) (count int) {
 	if f.table.cells == nil {
-		return f.optionsWithoutTable(s, options)
+		return f.waysOnWithoutTable(s, options)
 	}
 	if s.minute >= f.table.last {
 		return 0
@@ -103,14 +101,15 @@ func (f *fast) options(s *step, options *[MaxValves]int64) (count int) {
 			profit = other
 		}
 		profit &^= nextBits
+		// Keep it if it is closed and meets the need, without a branch to mispredict.
 		options[count] = profit | int64(hop.valve())
 		count += int(s.closed >> hop.valve() & (uint64(need-profit-1) >> 63))
 	}
 	return count
 }
 
-// optionsWithoutTable lets each closed valve be the very next after the option.
-func (f *fast) optionsWithoutTable(s *step, options *[MaxValves]int64) (count int) {
+// waysOnWithoutTable lets each closed valve be the very next after the option.
+func (f *fast) waysOnWithoutTable(s *step, options []int64) (count int) {
 	for _, hop := range f.hops[s.place] {
 		v, left := hop.valve(), f.Minutes-s.minute-hop.minutes()
 		if left <= 0 || s.closed>>v&1 == 0 {
@@ -142,6 +141,9 @@ func (f *fast) reach(s step) {
 	case s.profit < w.floor:
 	case w.purpose == findTop:
 		f.crews[w.crew].top, w.floor = s.profit, s.profit+1
+		if f.tuner.exact && !f.tuner.settled {
+			f.offer(w.crew, f.inHand[w.worker].list())
+		}
 	case w.purpose == findAll:
 		f.list(s)
 	}
@@ -158,6 +160,7 @@ func (f *fast) hopeless(s *step) bool {
 			break
 		}
 	}
+	// With more workers the ceiling seldom cuts, and costs more.
 	if len(f.Workers) <= 2 && uint64(s.score)+f.ceiling(closed, left) < uint64(f.target) {
 		return true
 	}
