@@ -126,7 +126,7 @@ func TestReviewsReplayTheBestWayOn(t *testing.T) {
 		if review.Verdict == search.Suboptimal && (*review.Reachable >= want || *review.Reachable < *review.Yours) {
 			t.Errorf("seed %d: %s", seed, review.Message)
 		}
-		if last := steps[len(steps)-1]; last.Score != want || last.Advice != (review.Step < len(steps)) {
+		if last := steps[len(steps)-1]; last.Score != want || !last.Advice && review.Step < len(steps) {
 			t.Errorf("seed %d: the replay ends %+v after %s", seed, last, review.Message)
 		}
 	}

@@ -76,7 +76,7 @@ func TestDamageIsNamed(t *testing.T) {
 		{"AA has flow rate=0; tunnels lead to valves BB, CC", "AA", `line 1: expected "has flow rate=", but the line ends`},
 		{"Valve BB", "oops\nValve BB", `line 2: expected a line like`},
 		{"valve CC\n", "valve CC\nThanks!", `line 4: expected a line like`},
-		{"CC\nValve BB", "CC Valve BB", "line 1: expected a comma"},
+		{"AA\nValve CC", "AA Valve CC", `line 1: a tunnel leads to "CC"`},
 		{"Valve BB", "Valve " + strings.Repeat("B", 65), "line 2: the name"},
 		{"Valve CC has", "Valve Cc has flow rate=1; tunnel leads to valve AA\nValve cc has", `line 1: a tunnel leads to "CC", which could be Cc or cc`},
 	} {

@@ -168,7 +168,7 @@ func largeQuestion(tb testing.TB, shape cave.Shape, minutes, workers int) Questi
 func TestMemoryLimitStopsASearch(t *testing.T) {
 	q := largeQuestion(t, cave.Shape{Valves: MaxValves, Loops: 40, Shortest: 2, Longest: 3}, 60, 4)
 	for name, method := range map[string]func(Question, *search.Monitor) Answer{"fast": Fast, "dp": DP} {
-		monitor := search.NewMonitor(context.Background(), search.Limits{Time: time.Hour, Memory: 20_000}, nil)
+		monitor := search.NewMonitor(context.Background(), search.Limits{Time: time.Minute, Memory: 20_000}, nil)
 		if answer := method(q, monitor); monitor.Stopped() != search.OutOfMemory || answer.Proven || answer.Score == 0 {
 			t.Errorf("%s ended with %q and %d, proven %t", name, monitor.Stopped(), answer.Score, answer.Proven)
 		}

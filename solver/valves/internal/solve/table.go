@@ -28,11 +28,10 @@ const nextBits = 63
 
 func (t *table) allocate(f *fast) {
 	valves, rows := f.valves(), t.last+1
-	if rows > maxRows || rows*valves*valves > maxTableWork || int64(rows*valves)*int64(unsafe.Sizeof(cell{})) > f.monitor.Room() {
+	if rows > maxRows || rows*valves*valves > maxTableWork || !f.monitor.Hold(int64(rows*valves)*int64(unsafe.Sizeof(cell{}))) {
 		return
 	}
 	t.cells = make([]cell, rows*valves)
-	f.monitor.Hold(int64(len(t.cells)) * int64(unsafe.Sizeof(cell{})))
 	for v := range valves {
 		t.earliest[v] = int32(f.earliest(v))
 	}
