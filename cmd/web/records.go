@@ -39,6 +39,9 @@ type recordSet struct {
 	sources  []source
 	// companions are the maps among the files.
 	companions []input.Document
+	// isSingle is set if there is only one other file, whose refusal is then the command's own error.
+	isSingle bool
+	refusal  error
 
 	found, passedOver, disagreeing, unreadable int
 }
@@ -52,12 +55,22 @@ func notARecord(doc input.Document) error {
 // gather looks through the files once for maps, since a game may come before its own.
 func (c *console) gather(paths []string, library *maps.Library) *recordSet {
 	set := &recordSet{console: c, problems: catalogue(punter.New(library)), sources: c.sources(paths)}
-	for found := range inOrder(c.ctx, slices.Values(set.sources), func(s source) []input.Document {
-		docs, _ := s.read() // The second reading reports any error.
-		return slices.DeleteFunc(slices.Clone(docs), func(doc input.Document) bool { return !maps.Recognises(doc) })
-	}) {
-		set.companions = append(set.companions, found...)
+	type sorted struct {
+		maps   []input.Document
+		others int
 	}
+	others := 0
+	for found := range inOrder(c.ctx, slices.Values(set.sources), func(s source) sorted {
+		docs, err := s.read()
+		if err != nil {
+			return sorted{others: 1} // The second reading reports it.
+		}
+		found := slices.DeleteFunc(slices.Clone(docs), func(doc input.Document) bool { return !maps.Recognises(doc) })
+		return sorted{found, len(docs) - len(found)}
+	}) {
+		set.companions, others = append(set.companions, found.maps...), others+found.others
+	}
+	set.isSingle = others == 1
 	return set
 }
 
@@ -135,8 +148,11 @@ func cutOff(log *logs.Log) string {
 
 // refuse reports a file that could not be used, and lets the others go on.
 func (s *recordSet) refuse(err error) {
-	s.unreadable++
-	s.sayf("towpath: %v", err)
+	if s.unreadable++; s.isSingle {
+		s.refusal = err
+	} else {
+		s.sayf("towpath: %v", err)
+	}
 }
 
 // finish sums up several files, and gives the error that sets the exit status.
@@ -156,8 +172,8 @@ func (s *recordSet) finish(done int, verb string) error {
 		return input.Errorf(0, "%s is a map, and no recorded run came with it", cmp.Or(s.companions[0].Name, "this"))
 	case s.found == 0:
 		return input.Errorf(0, "found no Towpath log, PuntTV game or pankdm battle log")
-	case s.unreadable > 0 && s.found == 1:
-		return input.Errorf(0, "nothing was %s", verb)
+	case s.refusal != nil:
+		return s.refusal
 	case s.unreadable > 0:
 		return input.Errorf(0, "%s", summary)
 	case s.found+s.passedOver > 1:

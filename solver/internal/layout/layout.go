@@ -26,7 +26,7 @@ func Graph(n int, edges [][2]int32) []Point {
 	parts := split(n, edges)
 	random := rand.New(rand.NewPCG(1, 1))
 	for i := range parts {
-		parts[i].place(random)
+		parts[i].place(n > crowd, random)
 	}
 	points := make([]Point, n)
 	for i, corner := range pack(parts) {
@@ -93,15 +93,18 @@ func (p *part) distancesFrom(source int32, queue []int32) []int32 {
 	return distance
 }
 
-func (p *part) place(random *rand.Rand) {
-	const mostForAllPairs = 250
+// crowd is the number of nodes beyond which every part is laid out in haste.
+const crowd = 20_000
+
+func (p *part) place(inHaste bool, random *rand.Rand) {
+	const mostForAllPairs, mostInHaste = 250, 40
 	switch n := len(p.nodes); {
 	case n <= 2:
 		p.points = []Point{{}, {X: 1}}[:n]
-	case n <= mostForAllPairs:
-		p.points = p.descend(random)
+	case n <= mostInHaste, n <= mostForAllPairs && !inHaste:
+		p.points = p.descend(inHaste, random)
 	default:
-		p.points = p.majorise(random)
+		p.points = p.majorise(inHaste, random)
 	}
 	lieWide(p.points)
 	low, high := plane.Bounds(p.points)

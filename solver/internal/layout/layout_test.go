@@ -114,4 +114,6 @@ func BenchmarkGraph(b *testing.B) {
 	run("cave-600")(cave(600, 120))
 	run("grid-100000")(grid(224, 224))
 	run("star-100000")(star(100_000))
+	n, edges := grid(1, 100_000)
+	run("chains-100000")(n, slices.DeleteFunc(edges, func(edge [2]int32) bool { return edge[1]%40 == 0 }))
 }

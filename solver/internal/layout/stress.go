@@ -15,7 +15,7 @@ type pair struct {
 }
 
 // descend lays out a small part. The smaller it is, the more attempts it gets.
-func (p *part) descend(random *rand.Rand) (best []Point) {
+func (p *part) descend(inHaste bool, random *rand.Rand) (best []Point) {
 	const pairsToSpend, mostAttempts, mostPivots = 8000, 4, 16
 	n := len(p.nodes)
 	pairs := make([]pair, 0, n*(n-1)/2)
@@ -28,7 +28,11 @@ func (p *part) descend(random *rand.Rand) (best []Point) {
 		}
 	}
 	start, least := project(p.pivots(mostPivots), random), math.Inf(1)
-	for range max(1, min(mostAttempts, n/4, pairsToSpend/len(pairs))) {
+	attempts := min(mostAttempts, n/4, pairsToSpend/len(pairs))
+	if inHaste || attempts == 0 {
+		attempts = 1
+	}
+	for range attempts {
 		points := slices.Clone(start)
 		anneal(points, pairs, square(diameter), random)
 		if stress := stressOf(points, pairs); best == nil || stress < least {
@@ -74,13 +78,18 @@ func stressOf(points []Point, pairs []pair) (stress float64) {
 // majorise lays out a large part by the sparse stress model: a node keeps its
 // distance from the nodes near it and from the pivots, each of which weighs as
 // much as the nodes that it stands for.
-func (p *part) majorise(random *rand.Rand) []Point {
+func (p *part) majorise(inHaste bool, random *rand.Rand) []Point {
 	const termsToSpend = 30_000_000
 	n := len(p.nodes)
-	pivots := p.pivots(max(32, min(100, 1_000_000/n)))
+	count := min(100, 1_000_000/n)
+	rounds := min(60, termsToSpend/(n*max(1, count)))
+	if inHaste {
+		count, rounds = 32, 15
+	}
+	pivots := p.pivots(count)
 	points := project(pivots, random)
 	near, within := p.surroundings(), regions(pivots)
-	for range max(12, min(60, termsToSpend/(n*len(pivots)))) {
+	for range rounds {
 		for node := range points {
 			var sum Point
 			var total float64

@@ -44,7 +44,7 @@ func (r *recording) readBattleLog() {
 
 func (r *recording) readPlayers() {
 	r.readSeats("players", "id", func() func(*seat) {
-		if string(r.Key()) != "name" {
+		if string(r.Key()) != "name" || r.Peek() != '"' {
 			return nil
 		}
 		name := r.String("a player's name")

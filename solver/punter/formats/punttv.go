@@ -127,7 +127,9 @@ func (tv *tvReader) readKind(start int) bool {
 }
 
 func (tv *tvReader) readSettings() {
-	tv.hasSettings = true
+	if tv.hasSettings = true; tv.Null() {
+		return
+	}
 	for tv.Object("the settings"); tv.Member(); {
 		switch string(tv.Key()) {
 		case "futures":

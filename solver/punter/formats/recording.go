@@ -73,6 +73,7 @@ func (r *recording) readMove(kind game.Kind) (move game.Move, punter int64) {
 		case "route":
 			for r.List("a route"); r.Entry(); {
 				move.Route = append(move.Route, r.Int("a site of a route"))
+				r.checkLength(len(move.Route))
 			}
 		default:
 			r.Skip()
@@ -149,6 +150,6 @@ func (r *recording) checkSeats(end int) {
 func (r *recording) checkLength(records int) {
 	// A turn may have a timeout and a zombie record too.
 	if records > 2*game.MaxRivers+4*game.MaxSeats {
-		r.Failf(r.Offset(), "the game is longer than the limit of %d turns", game.MaxRivers)
+		r.Failf(r.Offset(), "the game is longer than the limit of %d rivers allows", game.MaxRivers)
 	}
 }
