@@ -10,15 +10,20 @@ import (
 type chaos struct {
 	noBets
 	seed uint64
+	// claimed counts the rivers taken in the first so many turns. Only notes need it.
+	claimed, turns int
 }
 
-func (c chaos) Move(_ context.Context, at bot.Position) game.Move {
+func (c *chaos) Move(_ context.Context, at bot.Position) game.Move {
 	if at.State.Over() {
 		return game.Move{}
 	}
 	river := randomFree(at, c.seed)
 	if at.Note != nil {
-		free := len(appendFree(nil, at.State))
+		for ; c.turns < len(at.History); c.turns++ {
+			c.claimed += len(at.History[c.turns].Claims)
+		}
+		free := len(at.State.Map().Rivers) - c.claimed
 		at.Note.Say("Any free river is as likely as the next.")
 		at.Note.Number("free rivers", float64(free))
 		at.Note.River(river, 1/float64(free), "its chance of being drawn")

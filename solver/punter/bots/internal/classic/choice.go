@@ -90,7 +90,6 @@ func (l *leaders[T]) offer(item T) {
 // reportGains notes the candidates of a greedy bot. Futures gives the part of a river's gain that comes from bets.
 func reportGains(at bot.Position, chosen choice, candidates []choice, futures func(river int32) int64) {
 	at.Note.Number("gain", float64(chosen.gain))
-	at.Note.Number("candidates", float64(len(candidates)))
 	if chosen.gain == 0 {
 		at.Note.Say("No free river gains anything, so it takes one at random.")
 		at.Note.River(chosen.river, 0, "drawn at random")

@@ -165,13 +165,18 @@ func (g *fastGreedy) isCurrent(at bot.Position, c choice) bool {
 	return c.gain == g.gains[c.river] && g.onOffer(at, c.river)
 }
 
+// report takes only the tops of the heaps and puts them back, so that notes do not make a game quadratic.
 func (g *fastGreedy) report(at bot.Position, best choice) {
 	var candidates []choice
-	for _, heap := range []choices{g.claims, g.options} {
-		for _, candidate := range heap {
-			if g.isCurrent(at, candidate) {
-				candidates = append(candidates, candidate)
+	for _, heap := range []*choices{&g.claims, &g.options} {
+		first := len(candidates)
+		for ; len(*heap) > 0 && len(candidates)-first < reported; heap.pop() {
+			if top := (*heap)[0]; g.isCurrent(at, top) {
+				candidates = append(candidates, top)
 			}
+		}
+		for _, candidate := range candidates[first:] {
+			heap.push(candidate)
 		}
 	}
 	if g.margin > 0 && at.State.Rules().Options {

@@ -17,7 +17,7 @@ func plainKinds() []bot.Kind {
 		Summary: "Claims a random free river.",
 		About:   "Every free river is as likely as the next. It is the floor: a bot that loses to it is broken.",
 		Params:  []bot.Param{},
-		New:     func(_ bot.Values, seed uint64) bot.Bot { return chaos{seed: seed} },
+		New:     func(_ bot.Values, seed uint64) bot.Bot { return &chaos{seed: seed} },
 	}, {
 		Name:    "greedy",
 		Summary: "Claims the river that gains the most at once.",
