@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 )
@@ -51,7 +52,7 @@ func (w *Writer) Write(eventType string, data any) error {
 func AppendLine(dst []byte, seq int, ms int64, eventType string, data any) ([]byte, error) {
 	dst = strconv.AppendInt(append(dst, `{"seq":`...), int64(seq), 10)
 	dst = strconv.AppendInt(append(dst, `,"ms":`...), ms, 10)
-	dst = strconv.AppendQuote(append(dst, `,"type":`...), eventType)
+	dst = appendType(append(dst, `,"type":`...), eventType)
 	dst = append(dst, `,"data":`...)
 	if appender, ok := data.(Appender); ok {
 		return append(appender.AppendJSON(dst), "}\n"...), nil
@@ -61,6 +62,15 @@ func AppendLine(dst []byte, seq int, ms int64, eventType string, data any) ([]by
 		return nil, fmt.Errorf("encoding a %s event: %w", eventType, err)
 	}
 	return append(append(dst, encoded...), "}\n"...), nil
+}
+
+// appendType takes any name, since a log from outside may have types of its own.
+func appendType(dst []byte, name string) []byte {
+	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyz") == "" {
+		return append(append(append(dst, '"'), name...), '"')
+	}
+	quoted, _ := json.Marshal(name) // A string always encodes.
+	return append(dst, quoted...)
 }
 
 // AppendJSON copies the input as it is, since checking a whole map again

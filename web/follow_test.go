@@ -1,0 +1,102 @@
+package web_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/gorilla/websocket"
+	"go.uber.org/goleak"
+
+	"towpath/logs"
+	"towpath/web/internal/testserver"
+)
+
+func dial(t *testing.T, d *testserver.Dashboard, path string) *websocket.Conn {
+	t.Helper()
+	conn, response, err := websocket.DefaultDialer.Dial("ws"+strings.TrimPrefix(d.URL, "http")+path, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
+	t.Cleanup(func() { conn.Close() })
+	return conn
+}
+
+// readToClose returns all that a socket sends, and its close code.
+func readToClose(t *testing.T, conn *websocket.Conn) (text string, code int) {
+	t.Helper()
+	for {
+		_, message, err := conn.ReadMessage()
+		if closed, ok := err.(*websocket.CloseError); ok { //nolint:errorlint // The library never wraps it.
+			return text, closed.Code
+		}
+		if err != nil || !strings.HasSuffix(string(message), "}\n") {
+			t.Fatalf("%v, or not whole lines: %.80s", err, message)
+		}
+		text += string(message)
+	}
+}
+
+func TestTheSocketSendsTheLogFromAnyPoint(t *testing.T) {
+	d := testserver.Start(t, testserver.Options{})
+	path := "/runs/" + d.Run("map=old-town&"+quickGame).ID
+	whole := d.Get(path + "/log.jsonl").Body
+	lines := strings.SplitAfter(whole, "\n")
+	var steps string
+	for _, line := range lines {
+		if _, eventType, _ := logs.Head([]byte(line)); eventType == logs.TypeStep || eventType == logs.TypeEnd {
+			steps += line
+		}
+	}
+	for query, want := range map[string]string{"": whole, "?after=0": whole[len(lines[0]):], "?after=999999": "", "?types=step,end": steps} {
+		if got, code := readToClose(t, dial(t, d, path+"/ws"+query)); got != want || code != websocket.CloseNormalClosure {
+			t.Errorf("%q sends %d bytes and closes with %d; want %d bytes", query, len(got), code, len(want))
+		}
+	}
+	if d.Get(path+"/log.jsonl?types=step,end").Body != steps || d.Get(path+"/log.jsonl").Body != whole {
+		t.Error("the log is filtered wrongly, or filtering changed it")
+	}
+	refused(t, d.Get(path+"/ws?after=soon"), 400, "after must be")
+}
+
+func TestALiveRunIsFollowedAndViewersLeaveNothingBehind(t *testing.T) {
+	d := testserver.Start(t, testserver.Options{})
+	path := "/runs/" + d.IDs(d.Upload("bot=human&bot=chaos&notes=0", file("line.json", line)))[0]
+	staying := dial(t, d, path+"/ws")
+	move := func(fields string) {
+		for d.Form(http.MethodPost, "/api"+path+"/move", fields).Status != http.StatusNoContent {
+			d.Get("/api" + path + "/table")
+		}
+	}
+	move("turn=0&river=0")
+
+	before := goleak.IgnoreCurrent()
+	for _, route := range []string{path + "/ws", path + "/comments/ws", "/changes/ws"} {
+		for range 20 {
+			conn := dial(t, d, route)
+			if _, _, err := conn.ReadMessage(); err != nil {
+				t.Fatal(err)
+			}
+			conn.Close()
+		}
+	}
+	goleak.VerifyNone(t, before)
+
+	move("turn=2")
+	if got, _ := readToClose(t, staying); got != d.Get(path+"/log.jsonl").Body {
+		t.Errorf("the live viewer got\n%s", got)
+	}
+}
+
+func TestAViewerIsToldWhenItsRunIsDeleted(t *testing.T) {
+	d := testserver.Start(t, testserver.Options{})
+	id := d.IDs(d.Upload("bot=human&bot=chaos", file("line.json", line)))[0]
+	conn := dial(t, d, "/runs/"+id+"/ws")
+	if err := d.Store.Delete(id); err != nil {
+		t.Fatal(err)
+	}
+	if _, code := readToClose(t, conn); code != 4004 {
+		t.Errorf("closed with %d", code)
+	}
+}
