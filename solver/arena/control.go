@@ -68,7 +68,7 @@ func (t *Tournament) carryOn() {
 
 // halt pauses for a fault that is no game's own, such as a full disk. The caller holds mu.
 func (t *Tournament) halt(cause error) {
-	slog.Error("a tournament was paused", "tournament", t.manifest.Plan.Name, "error", cause)
+	slog.Error("a tournament was paused", "tournament", t.manifest.Name, "error", cause)
 	if t.manifest.State == Running {
 		t.manifest.State, t.manifest.Error = Paused, cause.Error()
 		t.version++

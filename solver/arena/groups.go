@@ -91,7 +91,7 @@ func (a *Arena) group(id string) (*Tournament, error) {
 
 func (a *Arena) rank(id string, filter store.Filter) (*Tournament, error) {
 	t := a.newTournament(id, manifest{State: Imported})
-	t.manifest.Plan.Name, t.book, t.imported = filter.Group, &book{tally: standings.New("")}, []*standings.Result{}
+	t.manifest.Name, t.book, t.imported = filter.Group, &book{tally: standings.New("")}, []*standings.Result{}
 	r := ranker{Tournament: t, bots: map[string]int{}, tables: map[standings.Table]int{}, rotations: map[string][]int{}, seen: map[string]int{}}
 	for more := true; more; {
 		page, err := a.options.Store.List(filter)

@@ -34,6 +34,7 @@ const (
 // manifest is a tournament's plan, with every name resolved, and its state.
 type manifest struct {
 	stored.Version
+	Name    string    `json:"name"`
 	Created time.Time `json:"created"`
 	State   string    `json:"state"`
 	Error   string    `json:"error,omitempty"`

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -64,9 +65,7 @@ func (a *Arena) Draft(p plan.Plan, extra map[string]solver.Program) (*Draft, err
 	}
 	m.Plan = p
 	m.Plan.Lines = nil
-	if m.Plan.Name == "" {
-		m.Plan.Name = m.title()
-	}
+	m.Name = cmp.Or(p.Name, m.title())
 	if p.Games > 0 {
 		m.Lineups, m.Games = schedule.Length(p.Games, m.seats(), len(m.Bots), len(m.always()))
 	}
@@ -149,12 +148,12 @@ func (a *Arena) findMap(entry *plan.Map) (*maps.Map, error) {
 }
 
 func (m *manifest) title() string {
-	players := fmt.Sprintf("%d bots", len(m.Bots))
+	players := m.Bots[0].Name
 	switch {
-	case len(m.Bots) == 1:
-		players = m.Bots[0].Name
 	case len(m.Bots) == 2 || m.Plan.Test != nil:
-		players = m.Bots[0].Name + " against " + m.Bots[1].Name
+		players += " against " + m.Bots[1].Name
+	case len(m.Bots) > 2:
+		players += fmt.Sprintf(" and %d others", len(m.Bots)-1)
 	}
 	names := map[string]bool{}
 	for _, table := range m.Tables {
@@ -219,7 +218,7 @@ func (d *Draft) Preview(ctx context.Context) Preview {
 	const shown = 6
 	m := &d.manifest
 	d.arena.estimate(ctx, m)
-	preview := Preview{Name: m.Plan.Name, Seed: m.Plan.Seed, Games: m.Games, Lineups: m.Lineups, Slots: d.arena.options.Queue.Slots(), TOML: m.Plan.TOML()}
+	preview := Preview{Name: m.Name, Seed: m.Plan.Seed, Games: m.Games, Lineups: m.Lineups, Slots: d.arena.options.Queue.Slots(), TOML: m.Plan.TOML()}
 	for _, bot := range m.Bots {
 		preview.Bots = append(preview.Bots, bot.Name)
 	}

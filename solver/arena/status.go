@@ -83,7 +83,7 @@ func (t *Tournament) Status() Status {
 	defer t.mu.Unlock()
 	m := &t.manifest
 	status := Status{
-		ID: t.id, Name: m.Plan.Name, State: m.State, Error: m.Error, Created: m.Created, Bots: slices.Clone(m.Bots),
+		ID: t.id, Name: m.Name, State: m.State, Error: m.Error, Created: m.Created, Bots: slices.Clone(m.Bots),
 		Filler: m.Filler.Name, Seed: m.Plan.Seed, MoveTime: m.Plan.MoveTime, Test: m.Plan.Test,
 		Summary: m.Summary, Total: m.Games, Seconds: m.Seconds, Slots: slots, Version: t.version,
 	}

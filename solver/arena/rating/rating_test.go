@@ -143,7 +143,7 @@ func TestSampleOnKnownNumbers(t *testing.T) {
 
 	test := Test{Margin: Difference(0.6), Alpha: 0.1, Beta: 0.05, sample: sample}
 	lower, upper := test.Bounds()
-	better, worse := test.Ratios()
+	better, worse := test.ratios()
 	near(t, "the lower bound", lower, -2.9444, 1e-4)
 	near(t, "the upper bound", upper, 2.9444, 1e-4)
 	near(t, "better", better, 2.5*math.Log(1.25/1.10), 1e-9)

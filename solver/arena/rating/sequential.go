@@ -36,12 +36,29 @@ func (t *Test) Bounds() (lower, upper float64) {
 	return math.Log(t.Beta / (1 - alpha)), math.Log((1 - t.Beta) / alpha)
 }
 
-// Ratios returns the log-likelihood ratios of "better" and of "worse" against
+// ratios returns the log-likelihood ratios of "better" and of "worse" against
 // "equal", for normal shares whose variance is fitted under each hypothesis.
-func (t *Test) Ratios() (better, worse float64) {
+func (t *Test) ratios() (better, worse float64) {
 	share, equal := logistic(t.Margin/pointsPerLogit), t.sample.squares(0.5)
 	half := float64(t.sample.Len()) / 2
 	return half * math.Log(equal/t.sample.squares(share)), half * math.Log(equal/t.sample.squares(1-share))
+}
+
+// Evidence returns how far "better" and "worse" have come towards the bounds.
+// That is their ratios, but for a rout: a ratio gains little from wins far past
+// its margin, so a tenth of alpha buys Sample.Evidence as a short cut. The ratio
+// tests' overshoot pays for it.
+func (t *Test) Evidence() (better, worse float64) {
+	better, worse = t.ratios()
+	_, upper := t.Bounds()
+	rout := upper * math.Log(t.sample.Evidence()) / math.Log(10/t.Alpha)
+	switch lead := Difference(t.sample.Mean()); {
+	case lead > t.Margin:
+		better = max(better, rout)
+	case lead < -t.Margin:
+		worse = max(worse, rout)
+	}
+	return better, worse
 }
 
 // Add counts the next line-up. Once there is a verdict it stands.
@@ -51,15 +68,12 @@ func (t *Test) Add(share float64) Verdict {
 	}
 	t.sample.Add(share)
 	lower, upper := t.Bounds()
-	better, worse := t.Ratios()
+	better, worse := t.Evidence()
 	t.refuted = [2]bool{t.refuted[0] || better <= lower, t.refuted[1] || worse <= lower}
-	// A ratio test gains little from a win far past its margin. A tenth of alpha
-	// buys a short cut for routs, and the ratio tests' overshoot pays for it.
-	rout := t.sample.Evidence() >= 10/t.Alpha && math.Abs(t.sample.Mean()-0.5) > logistic(t.Margin/pointsPerLogit)-0.5
 	switch {
-	case better >= upper, rout && better > worse:
+	case better >= upper:
 		t.verdict = Better
-	case worse >= upper, rout:
+	case worse >= upper:
 		t.verdict = Worse
 	case t.refuted[0] && t.refuted[1]:
 		t.verdict = Same

@@ -39,7 +39,7 @@ func (r *Trial) Advance() rating.Verdict {
 		})
 		if games > 0 {
 			r.test.Add(ratio(taken, 2*games))
-			better, worse := r.test.Ratios()
+			better, worse := r.test.Evidence()
 			r.games, r.trace = r.games+games, append(r.trace, [2]float64{rounded(better), rounded(worse)})
 		}
 	}
@@ -80,7 +80,7 @@ type TestState struct {
 	// Lineups and Games are what the test has used; it takes no more after a verdict.
 	Lineups int `json:"lineups"`
 	Games   int `json:"games"`
-	// Trace has the log-likelihood ratios of "better" and "worse" at even steps.
+	// Trace has the evidence for "better" and "worse" at even steps.
 	// A side is accepted at Upper and ruled out at Lower.
 	Trace [][2]float64 `json:"trace"`
 	Lower float64      `json:"lower"`

@@ -8,11 +8,16 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"towpath/solver/arena/rating"
 )
 
-const mostFindings = 24
+const (
+	mostFindings = 24
+	// nearlyEven is the least share of the other games that makes a slice a weak spot, and not more of the same.
+	nearlyEven = 0.4
+)
 
 // Finding is something that the games show, in plain words.
 type Finding struct {
@@ -113,7 +118,7 @@ func (q inquiry) weakness(a, b int, losesOverall bool) (best Finding, found bool
 		outside := sumPair(slices.DeleteFunc(slices.Clone(q.tables), func(table *tableTally) bool { return slices.Contains(p.tables, table) }), a, b)
 		here, elsewhere := inside.sample.Share(), outside.sample.Share()
 		differs := here.High < elsewhere.Low || elsewhere.High < here.Low
-		if losesOverall && (!differs || q.loses(&outside, a, b)) {
+		if rest := outside.record(a, b); losesOverall && (!differs || ratio(2*rest.Wins+rest.Ties, 2*rest.games()) < nearlyEven) {
 			continue
 		}
 		// The sum of squares that the division explains.
@@ -146,34 +151,38 @@ func describe(r Record) string {
 	return text
 }
 
-// faults are facts, and need no test. Each names the smallest slice that holds all its games.
-func (q inquiry) faults(bot int) (findings []Finding) {
+// faults are facts, and need no test. The finding leads with the bot's
+// commonest kind, and names the smallest slice that holds all of that kind.
+func (q inquiry) faults(bot int) []Finding {
+	verbs := [...]string{"timed out", "made illegal moves", "crashed", "was out as a zombie"}
+	nouns := [...]string{"timeout", "illegal move", "crash", "zombie"}
 	total := sumBot(q.tables, bot)
-	var texts []string
-	first, most := 0, 0
-	for kind, verb := range [...]string{"timed out", "made illegal moves", "crashed", "was out as a zombie"} {
-		if games := total.faultGames[kind]; games > 0 {
-			texts = append(texts, fmt.Sprintf("%s in %s", verb, humanize.Comma(int64(games))))
-			if games > most {
-				first, most = kind, games
-			}
-		}
-	}
+	most := slices.Max(total.faultGames[:])
 	if most == 0 {
 		return nil
 	}
-	finding := Finding{Kind: "fault", Games: Filter{Bot: q.bots[bot], Fault: AnyFault}, weight: ratio(most, total.games)}
-	finding.Text = fmt.Sprintf("%s %s of %s games", q.bots[bot], strings.Join(texts, ", "), humanize.Comma(int64(total.games)))
+	commonest := slices.Index(total.faultGames[:], most)
+	finding := Finding{
+		Kind: "fault", Games: Filter{Bot: q.bots[bot], Fault: AnyFault}, weight: ratio(most, total.games),
+		Text: fmt.Sprintf("%s %s in %s of %s games", q.bots[bot], verbs[commonest], humanize.Comma(int64(most)), humanize.Comma(int64(total.games))),
+	}
 	fewest := total.games
 	for _, p := range q.slices {
 		// By chance alone, a few faults often share a slice.
-		if sum := sumBot(p.tables, bot); sum.faultGames[first] == most && sum.games < fewest &&
+		if sum := sumBot(p.tables, bot); sum.faultGames[commonest] == most && sum.games < fewest &&
 			rating.Holds(math.Pow(ratio(total.games, sum.games), float64(most)), len(q.slices)) {
 			fewest = sum.games
-			finding.Detail = fmt.Sprintf("Every %s was%s%s.", faultNouns[first], p.phrase(), p.onlyMap())
+			finding.Detail = fmt.Sprintf("Every %s was%s%s.", nouns[commonest], p.phrase(), p.onlyMap())
 		}
+	}
+	var others []string
+	for kind, games := range total.faultGames {
+		if games > 0 && kind != commonest {
+			others = append(others, verbs[kind]+" in "+humanize.Comma(int64(games)))
+		}
+	}
+	if len(others) > 0 {
+		finding.Detail = strings.TrimSpace(finding.Detail + " It " + english.WordSeries(others, "and") + ".")
 	}
 	return []Finding{finding}
 }
-
-var faultNouns = [...]string{"timeout", "illegal move", "crash", "zombie"}

@@ -2,10 +2,11 @@ package standings
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 
 	"towpath/solver/arena/plan"
 )
@@ -52,9 +53,9 @@ func (s Slice) phrase() string {
 	case s.By == "seats":
 		return " in games of " + s.Value
 	case s.By == "rules":
-		return " with " + strings.ReplaceAll(s.Value, " + ", " and ")
+		return " with " + english.WordSeries(strings.Split(s.Value, " + "), "and")
 	case s.By == "map":
-		return fmt.Sprintf(" on %s", s.Value)
+		return " on " + s.Value
 	}
 	return ""
 }

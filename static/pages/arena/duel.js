@@ -121,14 +121,18 @@ export function duelView(duel) {
       "div",
       { class: "stack" },
       el("p", { class: `verdict verdict-${test.verdict}` }, test.text),
-      el("p", { class: "muted" }, `The gap is about ${signed(duel.difference)} rating points. ${terms}`),
+      el(
+        "p",
+        { class: "muted" },
+        `Between themselves the gap is about ${signed(duel.difference)} rating points. ${terms}`,
+      ),
       tally(duel),
       trace(test),
     ),
     el(
       "div",
       {},
-      el("p", { class: "label" }, `How often ${a} is ahead, with each 95% interval`),
+      el("p", { class: "label" }, `How often ${a} is ahead in the mean line-up, with its 95% interval`),
       sliceRow("All games", duel, { bot: a, versus: b }, true),
       parts.map((part, i) =>
         sliceRow(part.value, part, { bot: a, versus: b, by: part.by, value: part.value }, part.by !== parts[i - 1]?.by),

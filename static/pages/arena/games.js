@@ -27,7 +27,7 @@ function titleOf({ bot, versus, value, fault, only }) {
 }
 
 /**
- * The winner, the bots in question and their nearest rivals, as bars.
+ * The winner, the bots in question and their nearest rivals, as bars in the colours of their seats, as on the board.
  * @param {Game} game
  * @returns {HTMLElement[]}
  */
@@ -41,9 +41,9 @@ function scoreBars({ players, focus, rival }) {
       el(
         "span",
         {
-          class: `score ${player.number < 0 ? "" : seatInk(player.number)}${player === players[focus] ? " focus" : ""}`,
+          class: `score ${seatInk(players.indexOf(player))}${player === players[focus] ? " focus" : ""}`,
         },
-        botName(player.bot, player.number),
+        botName(player.number < 0 ? `${player.bot} (filler)` : player.bot, players.indexOf(player)),
         styled(el("span", { class: "bar" }), { value: Math.max(0, player.score) / Math.max(1, ranked[0].score) }),
         el("span", { class: "number" }, number(player.score)),
       ),

@@ -72,7 +72,7 @@ export function leaderboard({ leaderboard: board }) {
       { "data-key": bot, class: seatInk(standing.number) },
       el("td", { class: "rank number" }, rank + 1),
       el("th", { scope: "row" }, gamesLink({ bot }, {}, botName(bot, standing.number))),
-      cell("rating", "", {}, String(Math.round(rating)), `±${Math.round((high - low) / 2)}`),
+      cell("rating", "", {}, String(Math.round(rating)), `+${Math.round(high - rating)}\n−${Math.round(rating - low)}`),
       el(
         "td",
         { class: "plot", title: `95% interval: ${range}` },
@@ -86,7 +86,10 @@ export function leaderboard({ leaderboard: board }) {
       cell("stat", "points", {}, standing.points.toFixed(2), number(standing.total_points)),
       cell("stat", "wins", { only: "wins", order: "best" }, percent(standing.wins / games), number(standing.wins)),
       cell("stat", "games", {}, number(games)),
-      timed && cell("stat", "move", { order: "slowest" }, duration(standing.mean_us), duration(standing.worst_us)),
+      timed &&
+        (standing.worst_us > 0
+          ? cell("stat", "move", { order: "slowest" }, duration(standing.mean_us), duration(standing.worst_us))
+          : el("td")),
       faulty && el("td", { class: "faults" }, el("div", { class: "row" }, faultChips(standing))),
     );
   };
