@@ -15,7 +15,6 @@ import (
 	"towpath/solver/arena/roster"
 	"towpath/solver/input"
 	"towpath/solver/punter"
-	"towpath/solver/punter/game"
 	"towpath/solver/punter/maps"
 )
 
@@ -25,8 +24,6 @@ type ruleFlags struct {
 	Splurges bool `help:"Let punters save turns, and take several rivers at once."`
 	Options  bool `help:"Let punters buy a share in a rival's river."`
 }
-
-func (f ruleFlags) rules() game.Rules { return game.Rules(f) }
 
 // options spells the extensions that are on as a request does.
 func (f ruleFlags) options() url.Values {

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"towpath/logs"
@@ -60,6 +61,12 @@ func BenchmarkSixteenGreedy(b *testing.B) {
 			playMatch(b, problem, match)
 		}
 	})
+	b.Run("notes", func(b *testing.B) {
+		problem, match := punter.New(nil), punter.Match{Map: decode(b, text), Bots: sixteenGreedy, Notes: true}
+		for b.Loop() {
+			playMatch(b, problem, match)
+		}
+	})
 }
 
 func BenchmarkGrowth(b *testing.B) {
@@ -108,10 +115,11 @@ func BenchmarkOffline(b *testing.B) {
 		}
 		b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "starts/s")
 	})
-	for _, name := range []string{"tube", "edinburgh-10000"} {
+	for _, name := range []string{"tube", "edinburgh-10000", "persistent-tube"} {
 		b.Run(name, func(b *testing.B) {
-			m := decode(b, corpusMap(b, "maps", name))
-			programs := map[string]solver.Program{"idle": {Path: idle}}
+			mapName, persistent := strings.CutPrefix(name, "persistent-")
+			m := decode(b, corpusMap(b, "maps", mapName))
+			programs := map[string]solver.Program{"idle": {Path: idle, Persistent: persistent}}
 			for b.Loop() {
 				playMatch(b, opening{punter.New(nil)}, punter.Match{Map: m, Bots: []string{"idle", "idle"}, Programs: programs})
 			}

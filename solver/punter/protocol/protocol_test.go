@@ -161,9 +161,10 @@ func TestListsRetellTheGame(t *testing.T) {
 		for turn := range 40 {
 			if turn%seats == seat {
 				list := Listed(history, seats)
-				if trial%3 == 1 {
+				switch trial % 3 {
+				case 1:
 					list[chance.IntN(seats)].Punter = chance.IntN(seats + 1)
-				} else if trial%3 == 2 {
+				case 2:
 					list = append(list[seat:], list[:seat]...)
 				}
 				if pending = append(pending, list...); chance.IntN(3) > 0 {

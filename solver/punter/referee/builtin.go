@@ -2,6 +2,7 @@ package referee
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"towpath/solver/punter/bots"
@@ -37,7 +38,7 @@ func (b *builtIn) move(ctx context.Context, t *table) (a answer) {
 }
 
 func (b *builtIn) position(t *table, seat int, limit time.Duration) (bots.Position, time.Time) {
-	at := bots.Position{State: t.state.SeenBy(seat), Seat: seat, History: t.history[:len(t.history):len(t.history)]}
+	at := bots.Position{State: t.state.SeenBy(seat), Seat: seat, History: slices.Clip(t.history)}
 	if t.Notes {
 		at.Note = &bots.Note{}
 	}

@@ -3,6 +3,7 @@ package referee
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -159,7 +160,7 @@ func TestFailedAndSilentCallersTakeNoSeat(t *testing.T) {
 		if !slices.Equal(result.Bots, []string{"first", "second"}) || events.setups[1].Name != "second" || slices.Contains(result.Zombies, true) {
 			t.Errorf("result %+v", result)
 		}
-		if _, err := silent.Read(make([]byte, 1)); err != io.EOF {
+		if _, err := silent.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 			t.Errorf("the silent caller is still connected: %v", err)
 		}
 	})

@@ -33,8 +33,7 @@ type Program struct {
 	args   []string
 	env    []string
 	stderr io.Writer
-	// mark is an entry of env by which strays are found.
-	mark   string
+	family family
 	frames *protocol.Reader
 	out    []byte
 }
@@ -47,11 +46,23 @@ func New(path string, args, env []string, stderr io.Writer) *Program {
 		name, _, _ := strings.Cut(entry, "=")
 		return name == "TOWPATH_TOKEN" || slices.ContainsFunc(env, func(own string) bool { return strings.HasPrefix(own, name+"=") })
 	})
-	return &Program{path: path, args: args, env: slices.Concat(inherited, env, []string{mark}), stderr: stderr, mark: mark, frames: protocol.NewReader(nil)}
+	return &Program{path: path, args: args, env: slices.Concat(inherited, env, []string{mark}), stderr: stderr, family: family{mark: mark}, frames: protocol.NewReader(nil)}
 }
 
 // Close ends the descendants that left their process group, where the system can find them.
-func (p *Program) Close() { endStrays(p.mark) }
+func (p *Program) Close() {
+	if p.family.firstPID != 0 {
+		p.family.endStrays()
+	}
+}
+
+// family tells a program's descendants from other processes.
+type family struct {
+	// mark is an entry of their environment.
+	mark     string
+	firstPID int
+	began    time.Time
+}
 
 // Process is one run of a program.
 type Process struct {
@@ -81,6 +92,9 @@ func (p *Program) Start() (*Process, error) {
 	if err != nil {
 		closeAll(ours[:])
 		return nil, p.explain(err)
+	}
+	if p.family.firstPID == 0 {
+		p.family.firstPID, p.family.began = child.Pid, time.Now()
 	}
 	return &Process{Stdin: ours[0], Stdout: ours[1], child: child, group: group, stderr: newDrain(ours[2], p.stderr)}, nil
 }

@@ -8,4 +8,4 @@ func isolation() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: tru
 
 func widen(*Process, int) {}
 
-func endStrays(string) {}
+func (family) endStrays() {}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strconv"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,18 +29,18 @@ func widen(process *Process, size int) {
 }
 
 // endStrays kills the processes that inherited the mark, which only one seat's descendants have.
-func endStrays(mark string) {
+func (f family) endStrays() {
 	// A stray may fork while the list is read.
 	const rounds = 5
 	for range rounds {
 		entries, _ := os.ReadDir("/proc")
-		found := false
+		found, lowest := false, f.lowestPID()
 		for _, entry := range entries {
 			pid, err := strconv.Atoi(entry.Name())
-			if err != nil {
+			if err != nil || pid < lowest {
 				continue
 			}
-			if env, _ := os.ReadFile("/proc/" + entry.Name() + "/environ"); bytes.Contains(env, []byte(mark)) {
+			if env, _ := os.ReadFile("/proc/" + entry.Name() + "/environ"); bytes.Contains(env, []byte(f.mark)) {
 				_, found = syscall.Kill(pid, syscall.SIGKILL), true
 			}
 		}
@@ -47,4 +48,16 @@ func endStrays(mark string) {
 			return
 		}
 	}
+}
+
+// lowestPID spares a short game from reading every process, which would take
+// longer than the game did. Ids rise, unless they have wrapped round.
+func (f family) lowestPID() int {
+	const tooShortForALap = time.Second
+	load, _ := os.ReadFile("/proc/loadavg")
+	latest, _ := strconv.Atoi(string(bytes.TrimSpace(load[bytes.LastIndexByte(load, ' ')+1:])))
+	if latest < f.firstPID || time.Since(f.began) > tooShortForALap {
+		return 0
+	}
+	return f.firstPID
 }

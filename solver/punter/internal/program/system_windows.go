@@ -37,7 +37,7 @@ func spawn(argv []string, attr *os.ProcAttr) (*os.Process, group, error) {
 
 func widen(*Process, int) {}
 
-func endStrays(string) {}
+func (family) endStrays() {}
 
 // drain keeps a process's stderr empty.
 type drain struct {

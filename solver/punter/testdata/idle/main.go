@@ -1,7 +1,8 @@
-// Idle is an offline punter that always passes, so that a benchmark times the referee.
+// Idle is a punter that always passes, so that a benchmark times the referee.
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -11,25 +12,18 @@ import (
 func main() {
 	send(`{"me":"idle"}`)
 	// Reading by length lets it play on the official server too, which keeps stdin open.
-	var message []byte
-	for range 2 {
-		length, digit := 0, []byte{0}
-		for {
-			if _, err := os.Stdin.Read(digit); err != nil {
-				return
-			}
-			if digit[0] == ':' {
-				break
-			}
-			length = 10*length + int(digit[0]-'0')
+	for stdin := bufio.NewReader(os.Stdin); ; {
+		var length int
+		if _, err := fmt.Fscanf(stdin, "%d:", &length); err != nil {
+			return
 		}
-		message = make([]byte, length)
-		_, _ = io.ReadFull(os.Stdin, message)
-	}
-	if bytes.Contains(message, []byte(`"map"`)) {
-		send(`{"ready":0,"state":0}`)
-	} else if !bytes.Contains(message, []byte(`"stop"`)) {
-		send(`{"pass":{"punter":0},"state":0}`)
+		message := make([]byte, length)
+		_, _ = io.ReadFull(stdin, message)
+		if bytes.Contains(message, []byte(`"map"`)) {
+			send(`{"ready":0,"state":0}`)
+		} else if bytes.Contains(message, []byte(`"move"`)) {
+			send(`{"pass":{"punter":0},"state":0}`)
+		}
 	}
 }
 
