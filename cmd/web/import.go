@@ -8,6 +8,7 @@ import (
 
 	"towpath/logs/store"
 	"towpath/solver/input"
+	"towpath/solver/punter/formats"
 )
 
 type importCommand struct {
@@ -29,6 +30,8 @@ Examples:
 
 // destination is where imported runs go. It may hold some back until flush.
 type destination interface {
+	// findsMaps reports whether to add a game, without a log, when its map is missing here.
+	findsMaps() bool
 	add(r replayed, group string) error
 	flush() error
 }
@@ -73,12 +76,15 @@ type importJob struct {
 
 func (j *importJob) run(to destination) error {
 	for r := range j.replay() {
-		if r.verdict.Disagreement != "" {
+		switch _, needsMap := errors.AsType[*formats.MissingMapError](r.err); {
+		case r.err != nil && (!needsMap || !to.findsMaps()):
+			j.refuse(r.err)
+			continue
+		case r.verdict.Disagreement != "":
 			j.disagreeing++
 			j.sayf("towpath: %s: not imported, because it disagrees with its record: %s", r.file, r.verdict.Disagreement)
 			continue
-		}
-		if r.err == nil {
+		case r.err == nil:
 			j.remark(r)
 		}
 		if err := to.add(r, j.groupOf(r)); err != nil {

@@ -1,14 +1,12 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
 
 	"towpath/logs/store"
 	"towpath/solver/input"
-	"towpath/solver/punter/formats"
 	"towpath/solver/punter/maps"
 )
 
@@ -31,15 +29,12 @@ type folderImport struct {
 	bytes int
 }
 
+func (*folderImport) findsMaps() bool { return false }
+
 func (f *folderImport) add(r replayed, group string) error {
-	if r.err != nil {
-		f.refuse(r.err)
-		return nil
-	}
 	packed, err := store.Pack(r.log, store.Origin{Group: group})
 	if err != nil {
-		f.refuse(inFile(r.file, err))
-		return nil
+		return inFile(r.file, err)
 	}
 	earlier, err := f.earlierIn(group)
 	if err != nil {
@@ -127,14 +122,11 @@ type serverImport struct {
 	bytes      int
 }
 
+func (*serverImport) findsMaps() bool { return true }
+
 func (s *serverImport) add(r replayed, group string) error {
-	_, needsMap := errors.AsType[*formats.MissingMapError](r.err)
-	if r.err != nil && !needsMap {
-		s.refuse(r.err)
-		return nil
-	}
-	// The dashboard may have a map that is missing here. Such a game goes alone, so that a refusal costs no other.
-	text := r.doc.Text
+	// A game whose map is missing here goes alone, so that its refusal costs no other.
+	needsMap, text := r.log == nil, r.doc.Text
 	if !needsMap {
 		text = r.log.Text()
 	}

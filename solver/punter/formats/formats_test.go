@@ -225,7 +225,7 @@ func TestDamagedRecords(t *testing.T) {
 		{edited(t, game, `,{"punter":1,"score":-25,"team":"bob"}`, ``), "line 23: the game has no score for punter 1"},
 		{edited(t, game, `{"stop":{}}`, `{"claim":{"source":4,"target":5}}`), `line 23: this move lies outside "gameplay"`},
 		{game + game, "line 24: a second game begins here"},
-		{game[:strings.Index(game, "route")], "line 13: the text stops in the middle"},
+		{strings.Split(game, "route")[0], "line 13: the text stops in the middle"},
 		{edited(t, asServerLog(game), `"splurge"`, `"splurg"`), "line 22: "},
 		{edited(t, battle, `{"option":{"punter":1,"source":1,"target":0}},`, ``), "line 1: the game has 2 moves, but"},
 		{edited(t, battle, `"option"`, `"opt"`), "line 2: a move must be one claim"},

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"math"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -88,8 +89,7 @@ func (m *Map) encode() []byte {
 	for i, mine := range m.Mines {
 		text = scan.AppendID(comma(text, i), m.Sites[mine].ID)
 	}
-	text = append(text, "]}"...)
-	return text[:len(text):len(text)]
+	return slices.Clip(append(text, "]}"...))
 }
 
 func comma(text []byte, index int) []byte {

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"slices"
 
 	"towpath/logs"
 	"towpath/solver/punter/internal/scan"
@@ -60,5 +61,5 @@ func readList[T ID | int32](s *scan.Scanner, stock *[]T) []T {
 		list = append(list, T(s.Int("")))
 	}
 	*stock = list[len(list):]
-	return list[:len(list):len(list)]
+	return slices.Clip(list)
 }

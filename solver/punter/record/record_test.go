@@ -96,7 +96,7 @@ func TestACutLogVerifiesAsFarAsItGoes(t *testing.T) {
 			t.Fatalf("cut at %d: %q, %v", cut, verdict.Disagreement, err)
 		}
 	}
-	verdict, _ := check(text[:strings.Index(text, `"route":[7,8]`)])
+	verdict, _ := check(strings.Split(text, `"route":[7,8]`)[0])
 	if verdict.Summary != "ada leads, 13 to -26, after turn 3" || verdict.Result.(Result).Status != Unfinished {
 		t.Errorf("got %+v", verdict)
 	}
