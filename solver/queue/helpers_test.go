@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -142,6 +143,8 @@ func newRig(t testing.TB, dir string, options Options) *rig {
 	t.Helper()
 	r := &rig{t: t, toy: newToy()}
 	options.Catalogue = append(options.Catalogue, r.toy)
+	// A slow machine must not look like a dead worker.
+	options.Patience = cmp.Or(options.Patience, 20*time.Second)
 	s := must(store.Open(dir))
 	t.Cleanup(func() { _ = s.Close() })
 	r.Queue = must(Open(s, options))
