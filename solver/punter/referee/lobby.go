@@ -56,8 +56,8 @@ func (l *Lobby) Player(n int) Player { return l.guests[n] }
 
 func (l *Lobby) accept(ctx context.Context) {
 	room := make(chan struct{}, mostCallers)
-	ahead := ctx
-	for first := true; ctx.Err() == nil; first = false {
+	var ahead <-chan struct{}
+	for ctx.Err() == nil {
 		conn, err := l.listener.Accept()
 		if err != nil {
 			if errors.Is(err, net.ErrClosed) {
@@ -72,21 +72,23 @@ func (l *Lobby) accept(ctx context.Context) {
 			_ = conn.Close()
 			continue
 		}
-		var before <-chan struct{}
-		if !first {
-			before = ahead.Done()
-		}
-		place, yield := context.WithTimeout(ctx, precedence)
-		ahead = place
+		before := ahead
+		place, yield := context.WithCancel(ctx)
+		ahead = place.Done()
+		silence := time.AfterFunc(precedence, yield)
 		l.callers.Go(func() {
 			defer func() { <-room; yield() }()
-			l.admit(ctx, conn, before)
+			l.admit(ctx, conn, func() {
+				if silence.Stop(); before != nil {
+					<-before
+				}
+			})
 		})
 	}
 }
 
 // admit shakes hands and then, once the caller before has had its chance, gives a seat.
-func (l *Lobby) admit(ctx context.Context, conn net.Conn, before <-chan struct{}) {
+func (l *Lobby) admit(ctx context.Context, conn net.Conn, awaitTurn func()) {
 	keep := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	_ = conn.SetReadDeadline(time.Now().Add(helloTime))
 	limited := &io.LimitedReader{R: conn, N: helloBytes}
@@ -97,9 +99,7 @@ func (l *Lobby) admit(ctx context.Context, conn net.Conn, before <-chan struct{}
 	if err == nil {
 		name, greeting, err = protocol.Greet(hello)
 	}
-	if before != nil {
-		<-before
-	}
+	awaitTurn()
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !keep() || err != nil || l.taken == len(l.guests) {

@@ -72,7 +72,11 @@ func (p *Program) exchange(ctx context.Context, request []byte, clock Clock, wan
 	if !alarm.Stop() {
 		err = fmt.Errorf("%w within %v", ErrLate, clock.Reply)
 	}
-	return response, process.Blame(err, "its reply")
+	if err != nil {
+		return response, process.Blame(err, "its reply")
+	}
+	p.dismiss(process)
+	return response, nil
 }
 
 func (p *Program) handshake(process *Process) (string, error) {

@@ -36,6 +36,8 @@ type Program struct {
 	family family
 	frames *protocol.Reader
 	out    []byte
+	// dying is the last process, while the system tears it down.
+	dying sync.WaitGroup
 }
 
 // New prepares to run the executable at an absolute path, in its own folder as
@@ -51,6 +53,7 @@ func New(path string, args, env []string, stderr io.Writer) *Program {
 
 // Close ends the descendants that left their process group, where the system can find them.
 func (p *Program) Close() {
+	p.dying.Wait()
 	if p.family.firstPID != 0 {
 		p.family.endStrays()
 	}
@@ -76,6 +79,7 @@ type Process struct {
 
 // Start runs the program. The caller must call End.
 func (p *Program) Start() (*Process, error) {
+	p.dying.Wait()
 	var ours, theirs [3]*os.File
 	defer closeAll(theirs[:])
 	for i := range ours {
@@ -127,6 +131,13 @@ func (p *Process) Kill() {
 
 // Flush passes on all that the process has written to stderr so far.
 func (p *Process) Flush() { p.stderr.flush() }
+
+// dismiss kills a process that has answered, and lets the next seat start without waiting for its end.
+func (p *Program) dismiss(process *Process) {
+	process.Kill()
+	process.stderr.close()
+	p.dying.Go(func() { _, _ = process.child.Wait() })
+}
 
 // End gives the process some time to exit, kills its group, and says how it
 // ended. That is empty if it had to be killed.
