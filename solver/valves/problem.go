@@ -94,18 +94,20 @@ func (Problem) Prepare(req solver.Request) ([]solver.Spec, error) {
 	}
 	specs := make([]solver.Spec, len(questions))
 	for i, q := range questions {
-		p := base
-		p.question = q
-		start, _, err := p.reduce(c)
+		t := task{params: base, cave: c}
+		t.question = q
+		if t.start, t.reduced, err = q.reduce(c); err != nil {
+			return nil, err
+		}
+		if err := t.checkLength(written); err != nil {
+			return nil, err
+		}
+		t.Start = c.Rooms[t.start].Name
+		encoded, err := json.Marshal(t.params)
 		if err != nil {
 			return nil, err
 		}
-		p.Start = c.Rooms[start].Name
-		encoded, err := json.Marshal(p)
-		if err != nil {
-			return nil, err
-		}
-		specs[i] = solver.Spec{Problem: name, Title: p.title(), Subject: req.Doc.Stem(), Input: req.Doc.Text, Params: encoded, Remarks: remarks}
+		specs[i] = solver.Spec{Problem: name, Title: t.title(), Subject: req.Doc.Stem(), Input: req.Doc.Text, Params: encoded, Remarks: remarks}
 	}
 	return specs, nil
 }

@@ -7,6 +7,7 @@ import (
 	"towpath/logs"
 	"towpath/solver/input"
 	"towpath/solver/valves/internal/cave"
+	"towpath/solver/valves/internal/solve"
 )
 
 // everyMinuteUpTo is the longest time that is logged minute by minute to its
@@ -80,7 +81,7 @@ func stepBytes(c *cave.Cave, q question, horizon int) int {
 	for _, room := range c.Rooms {
 		longest = max(longest, len(room.Name))
 	}
-	return min(q.Minutes, max(horizon+2, everyMinuteUpTo))*(fixed+q.Workers*(longest+3)) + 62*(eachOpening+longest)
+	return min(q.Minutes, max(horizon+2, everyMinuteUpTo))*(fixed+q.Workers*(longest+3)) + solve.MaxValves*(eachOpening+longest)
 }
 
 // loggedStep is a step with the line that holds it.

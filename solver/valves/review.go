@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"towpath/solver/input"
 	"towpath/solver/internal/search"
 	"towpath/solver/valves/internal/cave"
 	"towpath/solver/valves/internal/solve"
@@ -57,6 +58,22 @@ func (t task) review(ctx context.Context, best result) (finding, error) {
 		return r.illegal(wrong, rule), r.err
 	}
 	return r.legal(), r.err
+}
+
+// longestReview is the latest minute to which a plan may dawdle, since each is a step of the log.
+const longestReview = 5000
+
+// checkLength refuses a plan that goes on for longer than that, and longer than any sensible plan.
+func (t task) checkLength(written writtenPlan) error {
+	r := reviewer{task: t}
+	r.follow(written.routes)
+	latest := max(longestReview, t.reduced.Horizon()+1)
+	for _, c := range r.choices {
+		if c.Minute > latest {
+			return input.Errorf(0, "in the plan, %s is opened in minute %d, and a review goes no further than minute %d", c.Valve, c.Minute, latest)
+		}
+	}
+	return nil
 }
 
 // follow plays the routes until one breaks a rule.
@@ -158,7 +175,7 @@ func (r *reviewer) after(n int) finding {
 	for _, advice := range onward.Plan {
 		found.ownMinutes = min(found.ownMinutes, workers[advice.Worker].Spent)
 	}
-	found.shown = append(plan, onward.Plan...)
+	found.shown = slices.Concat(plan, onward.Plan)
 	cave.Sort(found.shown)
 	r.onwards[n] = found
 	return found

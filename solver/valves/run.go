@@ -56,7 +56,11 @@ func (Problem) Run(ctx context.Context, spec solver.Spec, rec *solver.Recorder) 
 	rec.Start(text, drawn)
 
 	monitor := search.NewMonitor(ctx, t.limits, rec.Progress)
-	monitor.Reserve(len(text) + len(drawn) + len(spec.Params) + stepBytes(t.cave, t.question, t.reduced.Horizon()))
+	lastOpening := t.reduced.Horizon()
+	if t.Plan != "" {
+		lastOpening += longestReview
+	}
+	monitor.Reserve(len(text) + len(drawn) + len(spec.Params) + stepBytes(t.cave, t.question, lastOpening))
 	res, err := t.search(monitor)
 	if err != nil {
 		return solver.Outcome{}, err

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -121,6 +122,7 @@ func TestOptionsChooseTheQuestion(t *testing.T) {
 		"?DD\nCC":                   "Valves, part 2, your plan",
 		"part=2?DD":                 "Valves, part 2, your plan",
 		"part=1?DD\nCC":             "the plan is for 2 workers, but the question has 1",
+		"minutes=9999?DD@6000":      "in the plan, DD is opened in minute 6000, and a review goes no further than minute 5000",
 		"workers=9":                 `workers must be a whole number from 1 to 8, not "9"`,
 		"start=ZZ":                  `the start is "ZZ", but the cave has no such valve`,
 		"algorithm=astar":           `algorithm must be one of fast, naive, dp, not "astar"`,
@@ -178,6 +180,15 @@ func TestOneStepStandsForALongRest(t *testing.T) {
 	steps, _ := readSteps(log)
 	if last := steps[len(steps)-1]; len(steps) != 10 || last.Minute != 1e9 || last.Released != *res.Answer {
 		t.Errorf("%d steps, the last %+v", len(steps), last)
+	}
+}
+
+// The longest names make each sample and step as large as it can be.
+func TestALongSearchKeepsItsLogSmall(t *testing.T) {
+	text := string(cave.Generate(cave.Shape{Valves: 62, Loops: 40, Shortest: 2, Longest: 3}, 1))
+	text = regexp.MustCompile(`\b[A-Z][B-Z]\b`).ReplaceAllString(text, "${0}"+strings.Repeat("x", 62))
+	if written := execute(t.Context(), t, text, "workers=8&minutes=2000&algorithm=naive&time-limit=200ms"); len(written) > 2_000_000 {
+		t.Errorf("the log has %d bytes", len(written))
 	}
 }
 

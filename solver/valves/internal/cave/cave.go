@@ -87,7 +87,8 @@ func (c *Cave) explore(from int) (distances, previous []int32) {
 		distances[i] = Unreachable
 	}
 	distances[from] = 0
-	queue := append(space[2*n:2*n], int32(from))
+	queue := space[2*n : 2*n+1]
+	queue[0] = int32(from)
 	for i := 0; i < len(queue); i++ {
 		room := queue[i]
 		for _, next := range c.Rooms[room].Tunnels {

@@ -41,11 +41,17 @@ type network struct {
 	grain int64
 }
 
-// hop is a walk to a valve and its opening: the minutes above six bits of valve.
-type hop uint32
+// hop is a walk to a valve and its opening.
+type hop struct {
+	// ahead is minutes*valves + valve: how far on it lands in a table with a row for each minute.
+	ahead uint32
+	// cost is at most the number of rooms.
+	cost uint16
+	to   uint8
+}
 
-func (h hop) valve() int   { return int(h & 63) }
-func (h hop) minutes() int { return int(h >> 6) }
+func (h hop) valve() int   { return int(h.to & 63) }
+func (h hop) minutes() int { return int(h.cost) }
 
 // reduce keeps the valves that have flow, are not open, and can be opened from
 // one of the origins with time to spare.
@@ -127,13 +133,13 @@ func (n *network) link(fromOrigins [][]int32) {
 				n.addHop(valves+i, v, walk[room]+1)
 			}
 		}
-		slices.Sort(n.hops[valves+i])
+		slices.SortFunc(n.hops[valves+i], func(a, b hop) int { return int(a.ahead) - int(b.ahead) })
 	}
 }
 
 func (n *network) addHop(place, valve int, minutes int32) {
 	n.cost[place*len(n.flow)+valve] = minutes
-	n.hops[place] = append(n.hops[place], hop(minutes)<<6|hop(valve))
+	n.hops[place] = append(n.hops[place], hop{uint32(int(minutes)*len(n.flow) + valve), uint16(minutes), uint8(valve)})
 }
 
 // flood is a breadth-first search from every valve at once: each room holds

@@ -22,6 +22,7 @@ func (f *fast) firstPrices() {
 		return
 	}
 	var direction [64]float64
+	latest := t.total
 	for step, pace := 0, firstPace; step < steps && !f.over(); step, pace = step+1, pace*slowing {
 		gap := float64(t.total - f.scaled(f.best))
 		if gap < closeEnough*float64(t.total) {
@@ -38,9 +39,13 @@ func (f *fast) firstPrices() {
 		for v, flow := range f.flow {
 			f.setPrice(v, float64(f.price[v])+pace*gap/norm*direction[v]*float64(flow))
 		}
-		f.keepIfLower(f.relax())
+		latest = f.relax()
+		f.keepIfLower(latest)
 	}
-	f.useBestPrices()
+	// Going back to the best prices costs another table.
+	if latest-t.total > (t.total-f.scaled(f.best))/8 {
+		f.useBestPrices()
+	}
 }
 
 // relaxedUses counts how often each valve is opened if every worker takes its best relaxed walk.

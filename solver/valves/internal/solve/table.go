@@ -47,7 +47,7 @@ func (f *fast) fill() {
 			if minute < int(t.earliest[v&63]) {
 				continue
 			}
-			onward := choose(later, hops, valves, int64(v))
+			onward := choose(later, hops, int64(v))
 			own := f.weight[v&63]*int64(f.Minutes-minute) - f.price[v&63]
 			own = (own + nextBits) &^ nextBits
 			later[v] = cell{onward.best + own, onward.second + own}
@@ -57,15 +57,17 @@ func (f *fast) fill() {
 }
 
 // choose returns the two best ways on from a place, whose minute is the first row of later.
-func choose(later []cell, hops []hop, valves int, from int64) cell {
+func choose(later []cell, hops []hop, from int64) cell {
 	best, second := int64(none), int64(none)
 	for _, hop := range hops {
-		at := hop.minutes()*valves + hop.valve()
-		if uint(at) >= uint(len(later)) {
+		if int(hop.ahead) >= len(later) {
 			break
 		}
-		profit, other := later[at].best, later[at].second
-		if profit&nextBits == from {
+		profit := later[hop.ahead].best
+		if profit <= second {
+			continue
+		}
+		if other := later[hop.ahead].second; profit&nextBits == from {
 			profit = other
 		}
 		profit = profit&^nextBits | int64(hop.valve())
@@ -81,7 +83,7 @@ const nowhere = -1
 // relaxedStart returns the two best ways for a crew's worker to set out.
 func (f *fast) relaxedStart(c crew) cell {
 	minute := min(f.Workers[c.first].Spent, f.table.last)
-	return choose(f.table.cells[minute*f.valves():], f.hops[f.place(c.first)], f.valves(), nowhere)
+	return choose(f.table.cells[minute*f.valves():], f.hops[f.place(c.first)], nowhere)
 }
 
 // relaxedWalk appends the valves of the table's best walk that starts with one.

@@ -89,14 +89,12 @@ func (f *fast) waysOn(s *step, options []int64) (count int) {
 	if s.minute >= f.table.last {
 		return 0
 	}
-	valves, need := f.valves(), f.walk.floor-s.profit
-	later := f.table.cells[s.minute*valves:]
+	later, need := f.table.cells[s.minute*f.valves():], f.walk.floor-s.profit
 	for _, hop := range f.hops[s.place] {
-		at := hop.minutes()*valves + hop.valve()
-		if uint(at) >= uint(len(later)) {
+		if int(hop.ahead) >= len(later) {
 			break
 		}
-		profit, other := later[at].best, later[at].second
+		profit, other := later[hop.ahead].best, later[hop.ahead].second
 		if s.closed>>(profit&nextBits)&1 == 0 {
 			profit = other
 		}
