@@ -30,7 +30,7 @@ type rehearseCommand struct {
 }
 
 func (rehearseCommand) Help() string {
-	return `The bot plays ten staged games in offline mode, about 950 moves in all. It fails a check
+	return `The bot plays ten staged games in offline mode, about 920 moves in all. It fails a check
 by crashing, missing the clock, making an illegal move or taking no river. The checks are
 ` + strings.Join(checkNames(), ", ") + `.
 
