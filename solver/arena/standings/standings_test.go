@@ -224,3 +224,36 @@ func TestExportsKeepNamesAsText(t *testing.T) {
 		t.Errorf("%s: %v", &encoded, err)
 	}
 }
+
+// BenchmarkReport is the work behind each move of a live leaderboard.
+func BenchmarkReport(b *testing.B) {
+	for _, size := range []struct{ bots, seats, games int }{{6, 4, 10_000}, {6, 4, 100_000}, {17, 16, 10_000}, {17, 16, 100_000}, {64, 16, 100_000}} {
+		b.Run(fmt.Sprintf("bots=%d/games=%d", size.bots, size.games), func(b *testing.B) {
+			tally, random := New(""), rand.New(rand.NewPCG(1, 1))
+			s := schedule.New(1, slices.Repeat([]int{size.seats}, len(tables)), nil)
+			for bot := range size.bots {
+				tally.AddBot(fmt.Sprint(bot))
+				s.Join(0)
+			}
+			for _, table := range tables {
+				table.Seats = size.seats
+				tally.AddTable(table)
+			}
+			for tally.Len() < size.games {
+				lineup := s.Next()
+				for rotation := range lineup.Bots {
+					r := Result{Game: tally.Len(), Lineup: lineup.Number, Table: lineup.Table, Bots: lineup.Seating(rotation), Run: strings.Repeat("0", 32)}
+					for _, bot := range r.Bots {
+						r.Scores = append(r.Scores, int64(bot+random.IntN(100)))
+					}
+					if err := tally.Add(&r); err != nil {
+						b.Fatal(err)
+					}
+				}
+			}
+			for b.Loop() {
+				tally.Report()
+			}
+		})
+	}
+}

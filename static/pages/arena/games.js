@@ -162,8 +162,12 @@ export function mountGames(api) {
     );
     showAddress();
   };
-  drawer.onclose = () => drawer.open || history.replaceState(null, "", addressWith());
-  drawer.onclick = (event) => event.clientX < drawer.offsetLeft && event.target === drawer && drawer.close();
+  drawer.onclose = () => {
+    if (!drawer.open) history.replaceState(null, "", addressWith());
+  };
+  drawer.onclick = ({ target, clientX }) => {
+    if (target === drawer && clientX < drawer.offsetLeft) drawer.close();
+  };
   find(drawer, "#games-close", HTMLElement).onclick = () => drawer.close();
   more.onclick = load;
   addEventListener("popstate", showAddress);

@@ -16,7 +16,7 @@ import { botName, dot, gamesLink, percent, styled } from "./parts.js";
  */
 function shareCell(share, filter, words, clear) {
   const look = `share ${share < 0.5 ? "behind" : "ahead"}${clear ? " clear" : ""}`;
-  const link = gamesLink(filter, { class: look, title: words, "aria-label": words }, Math.round(100 * share));
+  const link = gamesLink(filter, { class: look, title: words }, Math.round(100 * share));
   return el("td", {}, styled(link, { strength: Math.abs(2 * share - 1) }));
 }
 

@@ -1,0 +1,53 @@
+package arena
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"towpath/solver"
+	"towpath/solver/arena/plan"
+	"towpath/solver/punter"
+	"towpath/solver/punter/maps"
+)
+
+// BenchmarkThroughput sets a whole tournament (schedule, queue, compressed logs,
+// index, results and leaderboard) beside a loop that plays the same games into plain files.
+func BenchmarkThroughput(b *testing.B) {
+	quick := func(games int) plan.Plan {
+		return plan.Plan{Bots: []string{"fast-greedy", "fast-greedy"}, Maps: []plan.Map{{Name: "old-town", Seats: 2}}, Games: games, Seed: "1"}
+	}
+	report := func(b *testing.B) {
+		b.StopTimer()
+		b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "games/s")
+	}
+	b.Run("bare", func(b *testing.B) {
+		problem, dir, buffered := punter.New(nil), b.TempDir(), bufio.NewWriterSize(nil, 1<<16)
+		m := manifest{Plan: quick(b.N), Bots: make([]Entrant, 2), Tables: make([]table, 1)}
+		m.Tables[0].Seats = 2
+		match := punter.Match{Map: maps.BuiltIn("old-town"), MapName: "old-town", Bots: m.Plan.Bots}
+		b.ResetTimer()
+		for s, game := m.schedule(), 0; game < b.N; {
+			for _, match.Seed = range s.Next().Seeds {
+				file := must(os.Create(filepath.Join(dir, strconv.Itoa(game))))
+				buffered.Reset(file)
+				must(solver.Execute(b.Context(), problem, must(match.Spec()), buffered))
+				must(0, errors.Join(buffered.Flush(), file.Close()))
+				game++
+			}
+		}
+		report(b)
+	})
+	for slots := 1; slots <= 2; slots++ {
+		b.Run(fmt.Sprintf("slots=%d", slots), func(b *testing.B) {
+			v := open(b, b.TempDir(), settings{slots: slots})
+			b.ResetTimer()
+			v.finish(v.start(quick(b.N)))
+			report(b)
+		})
+	}
+}
