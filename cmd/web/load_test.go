@@ -9,6 +9,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -33,7 +34,7 @@ func BenchmarkViewers(b *testing.B) {
 
 	var delays []time.Duration
 	for b.Loop() {
-		run := d.run(d.upload(maps.BuiltIn("metropolis").JSON(), url.Values{"bot": {pacedBot, pacedBot}, "notes": {"false"}})[0].ID)
+		run := d.upload(maps.BuiltIn("metropolis").JSON(), url.Values{"bot": {pacedBot, pacedBot}, "notes": {"false"}})[0]
 		dial := func() *websocket.Conn {
 			socket, _, err := websocket.DefaultDialer.Dial("ws"+strings.TrimPrefix(d.url, "http")+"/runs/"+run.ID+"/ws", nil) //nolint:bodyclose // It needs no closing.
 			return must(socket, err)
@@ -42,8 +43,7 @@ func BenchmarkViewers(b *testing.B) {
 		watched := make([][]arrival, viewers)
 		var watching sync.WaitGroup
 		for i := range viewers {
-			socket := dial()
-			watching.Go(func() { watched[i] = watch(b, socket) })
+			watching.Go(func() { watched[i] = watch(b, dial()) })
 		}
 		watching.Wait()
 		_ = stalled.Close()
@@ -53,13 +53,19 @@ func BenchmarkViewers(b *testing.B) {
 		for _, arrivals := range watched {
 			seated = slices.MaxFunc([]time.Time{seated, arrivals[0].at}, time.Time.Compare)
 		}
-		for _, a := range slices.Concat(watched...) {
-			// The log's clock starts a little after the run is created, which counts against us.
-			if happened := run.Created.Add(a.logged); happened.After(seated.Add(time.Second)) {
+		// The promptest delivery of all shows when the log's clock began.
+		all, began := slices.Concat(watched...), time.Now()
+		for _, a := range all {
+			if latest := a.at.Add(-a.newest); latest.Before(began) {
+				began = latest
+			}
+		}
+		for _, a := range all {
+			if happened := began.Add(a.oldest); happened.After(seated) {
 				delays = append(delays, a.at.Sub(happened))
 			}
 		}
-		b.ReportMetric(seated.Sub(run.Created).Seconds(), "s-to-seat")
+		b.ReportMetric(seated.Sub(began).Seconds(), "s-to-seat")
 	}
 	if len(delays) == 0 {
 		b.Fatal("the game ended before all the viewers were there")
@@ -76,10 +82,10 @@ func BenchmarkViewers(b *testing.B) {
 // pacedBot makes about 1,000 moves a second.
 const pacedBot = "pilot:think=1ms"
 
-// arrival says when a message came, and when its oldest event was logged.
+// arrival says when a message came, and when its first and last events were logged.
 type arrival struct {
-	at     time.Time
-	logged time.Duration
+	at             time.Time
+	oldest, newest time.Duration
 }
 
 // watch reads a log to its end, and checks that no event is missing or out of order.
@@ -95,19 +101,23 @@ func watch(b *testing.B, socket *websocket.Conn) (arrivals []arrival) {
 			b.Errorf("after event %d: %v", next, err)
 			return append(arrivals, arrival{})
 		}
-		text := message.Bytes()
-		_, rest, _ := bytes.Cut(text, []byte(`"ms":`))
-		digits, _, _ := bytes.Cut(rest, []byte(","))
-		arrivals = append(arrivals, arrival{time.Now(), decode[time.Duration](digits) * time.Millisecond})
-
 		// Reading every line would cost the viewers more than the dashboard.
+		text := message.Bytes()
+		lastLine := text[1+bytes.LastIndexByte(text[:len(text)-1], '\n'):]
+		arrivals = append(arrivals, arrival{time.Now(), loggedAt(text), loggedAt(lastLine)})
 		first, _, _ := logs.Head(text)
 		var last int
-		last, eventType, _ = logs.Head(text[1+bytes.LastIndexByte(text[:len(text)-1], '\n'):])
+		last, eventType, _ = logs.Head(lastLine)
 		if first != next || last != first+bytes.Count(text, []byte("\n"))-1 {
 			b.Errorf("events %d to %d came where %d should begin", first, last, next)
 		}
 		next = last + 1
 	}
 	return arrivals
+}
+
+func loggedAt(line []byte) time.Duration {
+	_, rest, _ := bytes.Cut(line, []byte(`"ms":`))
+	digits, _, _ := bytes.Cut(rest, []byte(","))
+	return time.Duration(must(strconv.Atoi(string(digits)))) * time.Millisecond
 }

@@ -147,7 +147,6 @@ type listedRun struct {
 	ID, State, Name string
 	Pinned          bool
 	Steps           int
-	Created         time.Time
 }
 
 type runList struct{ Runs []listedRun }

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,53 +31,56 @@ func quickGame(seed int) solver.Spec {
 	}.Spec())
 }
 
-func reportRate(b *testing.B) { b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "games/s") }
-
-// inBatches shares b.N games among so many callers.
-func inBatches(b *testing.B, callers int, play func(Batch)) {
+// inBatches shares games among so many callers of Play.
+func (r *rig) inBatches(games, callers int) {
 	var next atomic.Int64
 	var playing sync.WaitGroup
 	group := store.NewID()
-	b.ResetTimer()
 	for range callers {
 		playing.Go(func() {
 			for {
 				batch := Batch{Group: group}
-				for n := int(next.Add(benchBatch)) - benchBatch; n < b.N && len(batch.Games) < benchBatch; n++ {
+				for n := int(next.Add(benchBatch)) - benchBatch; n < games && len(batch.Games) < benchBatch; n++ {
 					batch.Games = append(batch.Games, Game{ID: store.DeriveID(group, n), Spec: quickGame(n)})
 				}
 				if len(batch.Games) == 0 {
 					return
 				}
-				play(batch)
+				must(r.Play(r.t.Context(), batch))
 			}
 		})
 	}
 	playing.Wait()
-	b.StopTimer()
-	reportRate(b)
 }
 
 // BenchmarkGames sets the queue, with its logs and index, beside a loop that
-// plays the same games into plain files.
+// plays the same games into plain files. They take turns, to share any noise.
 func BenchmarkGames(b *testing.B) {
+	const games = 4 * benchBatch
 	problem := punter.New(nil)
-	b.Run("bare", func(b *testing.B) {
+	one := newRig(b, b.TempDir(), Options{Slots: 1, Catalogue: solver.Catalogue{problem}})
+	two := newRig(b, b.TempDir(), Options{Slots: 2, Catalogue: solver.Catalogue{problem}})
+	bare := func() {
 		dir, buffered := b.TempDir(), bufio.NewWriterSize(nil, 1<<16)
-		for n := range b.N {
+		for n := range games {
 			file := must(os.Create(filepath.Join(dir, strconv.Itoa(n))))
 			buffered.Reset(file)
 			must(solver.Execute(b.Context(), problem, quickGame(n), buffered))
 			check(b, errors.Join(buffered.Flush(), file.Close()))
 		}
-		b.StopTimer()
-		reportRate(b)
-	})
-	for slots := 1; slots <= 2; slots++ {
-		b.Run(fmt.Sprintf("slots=%d", slots), func(b *testing.B) {
-			r := newRig(b, b.TempDir(), Options{Slots: slots, Catalogue: solver.Catalogue{problem}})
-			inBatches(b, 2*slots, func(batch Batch) { must(r.Play(b.Context(), batch)) })
-		})
+	}
+	var seconds [3]float64
+	for b.Loop() {
+		for i, play := range []func(){bare, func() { one.inBatches(games, 2) }, func() { two.inBatches(games, 4) }} {
+			began := time.Now()
+			play()
+			seconds[i] += time.Since(began).Seconds()
+			// The queue's flush must not pay for what the bare loop left unwritten.
+			must(one.Play(b.Context(), toyBatch(store.NewID(), make([]toyParams, 10)...)))
+		}
+	}
+	for i, name := range []string{"bare", "one-slot", "two-slots"} {
+		b.ReportMetric(float64(b.N*games)/seconds[i], name+"-games/s")
 	}
 }
 
@@ -112,7 +114,9 @@ func BenchmarkCoordinator(b *testing.B) {
 			}
 		})
 	}
-	inBatches(b, 8, func(batch Batch) { must(r.Play(b.Context(), batch)) })
+	b.ResetTimer()
+	r.inBatches(b.N, 8)
+	b.StopTimer()
 	b.ReportMetric(float64(len(packed)), "B/log")
 	stop()
 	working.Wait()

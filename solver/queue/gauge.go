@@ -74,3 +74,6 @@ func runnableThreads() (int, bool) {
 	}
 	return max(threads-1, 0), err == nil
 }
+
+// cores is how many the process may use, within any limit of its container.
+func cores() int { return min(runtime.NumCPU(), runtime.GOMAXPROCS(0)) }

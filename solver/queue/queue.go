@@ -13,7 +13,6 @@ import (
 	"io"
 	"log/slog"
 	"math"
-	"runtime"
 	"sync"
 	"time"
 
@@ -148,13 +147,12 @@ func (q *Queue) start() (err error) {
 }
 
 func (q *Queue) startLocalWorker() error {
-	cores := runtime.GOMAXPROCS(0)
 	q.local = &worker{
 		id: localWorker, name: localWorker, names: q.broker.names, conn: q.conn, every: q.beat(),
 		catalogue: q.options.Catalogue, supplies: localSupplies{q},
 		direct: func(r report, payload []byte) (answer, error) { return q.answer(localWorker, r, payload) },
 		slots: map[lane]int{
-			games: withinCores(q.options.Slots), matches: cmp.Or(q.options.UploadSlots, cores), searches: cmp.Or(q.options.UploadSlots, max(cores, 4)),
+			games: withinCores(q.options.Slots), matches: cmp.Or(q.options.UploadSlots, cores()), searches: cmp.Or(q.options.UploadSlots, max(cores(), 4)),
 		},
 	}
 	if err := q.local.join(q.ctx); err != nil {

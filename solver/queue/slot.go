@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,7 +30,7 @@ type holding struct {
 // fillSlot pulls one job whenever the slot is free.
 func (w *worker) fillSlot(ctx context.Context, l lane, n int) {
 	mustWait := func() bool {
-		return l == games && makesWay(n, int(w.searching.Load()), int(w.matching.Load()), runtime.GOMAXPROCS(0))
+		return l == games && makesWay(n, int(w.searching.Load()), int(w.matching.Load()), cores())
 	}
 	uploads := map[lane]*atomic.Int32{searches: &w.searching, matches: &w.matching}[l]
 	for ctx.Err() == nil {
@@ -69,11 +68,10 @@ func makesWay(n, searches, matches, cores int) bool {
 
 // withinCores cuts a number of slots, because bots that share a core run out of time.
 func withinCores(slots int) int {
-	cores := runtime.GOMAXPROCS(0)
-	if slots > cores {
-		slog.Warn("using one slot for each core", "asked", slots, "cores", cores)
+	if slots > cores() {
+		slog.Warn("using one slot for each core", "asked", slots, "cores", cores())
 	}
-	return min(slots, cores)
+	return min(slots, cores())
 }
 
 // take plays a job, and acknowledges it once all its logs are stored. A lost

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -84,7 +83,7 @@ func (w *worker) work(ctx context.Context) {
 }
 
 func (w *worker) beat(ctx context.Context, leaving bool) error {
-	b := beat{Name: w.name, Build: solver.Build(), Slots: w.slots[games], Cores: runtime.GOMAXPROCS(0), Leaving: leaving}
+	b := beat{Name: w.name, Build: solver.Build(), Slots: w.slots[games], Cores: cores(), Leaving: leaving}
 	for _, value := range w.held.Range {
 		h := value.(*holding)
 		b.Leases = append(b.Leases, h.lease)
