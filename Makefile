@@ -1,27 +1,43 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-BUILD := go build -ldflags "-X towpath/solver.version=$(VERSION)"
+PREFIX ?= /usr/local
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+BENCH ?= .
+
 NPM_BIN := .ci/node_modules/.bin
 export CGO_ENABLED := 0
 
-.PHONY: build run test race lint lint-go lint-js generate vendor clean
+.PHONY: build run install dist test race bench lint lint-go lint-js generate vendor clean
 
 build:
-	$(BUILD) -o bin/towpath ./cmd/web
+	go build -ldflags "-X towpath/solver.version=$(VERSION)" -o bin/towpath ./cmd/web
 
 run: build
 	bin/towpath serve $(ARGS)
 
+install: build
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/towpath "$(DESTDIR)$(PREFIX)/bin/towpath"
+
+dist:
+	.ci/dist "$(VERSION)" $(PLATFORMS)
+
+# The browser tests run from their own folder, where go test shows that they were skipped.
 test:
-	go test ./...
-	@[ -n "$$TOWPATH_CORPUS" ] || echo "Skipped the tests on the contest's own maps and games: TOWPATH_CORPUS is not set."
+	go test $$(go list ./... | grep -v /browsertests)
+	cd web/browsertests && go test
+	@[ -n "$$TOWPATH_CORPUS" ] || echo "The tests on the contest's own maps and games were skipped: TOWPATH_CORPUS is not set."
 
 race:
 	CGO_ENABLED=1 go test -race -short ./...
+
+bench:
+	go test -p 1 -timeout 1h -run '^$$' -bench '$(BENCH)' ./...
 
 lint: lint-go lint-js
 
 lint-go:
 	go tool templ generate -check -path web
+	go mod tidy -diff
 	go tool -modfile=.ci/lint.mod golangci-lint run ./...
 
 lint-js: $(NPM_BIN)

@@ -23,7 +23,7 @@ import (
 // patience only bounds a test that is already failing.
 const patience = 90 * time.Second
 
-// tab is a page with cookies of its own. Any console error fails the test.
+// tab is a page. Any console error fails the test.
 type tab struct {
 	tb        testing.TB
 	ctx       context.Context
@@ -44,6 +44,7 @@ func start(tb testing.TB, options testserver.Options) (*testserver.Dashboard, *t
 	return dashboard, newTab(tb, dashboard)
 }
 
+// newTab opens a tab with cookies of its own.
 func newTab(tb testing.TB, dashboard *testserver.Dashboard) *tab {
 	tb.Helper()
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())

@@ -44,9 +44,9 @@ const OVERLAYS = {
   },
   reach: {
     label: "Still in reach",
-    layer: ({ worth, rivers, ceiling, in_hand }, who) => ({
+    layer: ({ worth, rivers, ceiling, in_hand, budget }, who) => ({
       caption: `Sites that ${who} can still reach${in_hand ? `, with ${in_hand} options in hand,` : ""} by worth. At most ${number(ceiling)} points: a bound, not a forecast.`,
-      sites: bySite(worth, (site) => rivers[site] >= 0),
+      sites: bySite(worth, (site) => rivers[site] >= 0 && rivers[site] <= budget),
       worth: (value) => `Worth ${number(value)}`,
     }),
   },
