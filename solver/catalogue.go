@@ -1,7 +1,6 @@
 package solver
 
 import (
-	"bytes"
 	"strings"
 
 	"towpath/logs"
@@ -33,32 +32,6 @@ func (c Catalogue) Recognise(doc input.Document) (Problem, error) {
 	return nil, input.Errorf(doc.FirstLine(), "this is not %s or a recorded run", strings.Join(accepted, ", "))
 }
 
-// IsRecord reports whether the document is a log, in any format that ReadRecord takes.
-func (c Catalogue) IsRecord(doc input.Document) bool {
-	return isLog(doc) || c.importerOf(doc) != nil
-}
-
-// ReadRecord reads a Towpath log, or converts another program's record to one.
-// Companions are the files that came with it.
-func (c Catalogue) ReadRecord(doc input.Document, companions []input.Document) (*logs.Log, error) {
-	text := doc.Text
-	if !isLog(doc) {
-		importer := c.importerOf(doc)
-		if importer == nil {
-			return nil, input.Errorf(doc.FirstLine(), "this is not a recorded run")
-		}
-		var err error
-		if text, err = importer.Import(doc, companions); err != nil {
-			return nil, err
-		}
-	}
-	log, err := logs.Parse(text)
-	if err != nil {
-		return nil, input.AsError(err)
-	}
-	return log, nil
-}
-
 // Verify replays a log under the rules of its problem.
 func (c Catalogue) Verify(log *logs.Log) (Verdict, error) {
 	problem, err := c.Named(log.Start.Problem)
@@ -66,19 +39,4 @@ func (c Catalogue) Verify(log *logs.Log) (Verdict, error) {
 		return Verdict{}, err
 	}
 	return problem.Verify(log)
-}
-
-func (c Catalogue) importerOf(doc input.Document) Importer {
-	for _, problem := range c {
-		if importer, ok := problem.(Importer); ok && importer.Imports(doc) {
-			return importer
-		}
-	}
-	return nil
-}
-
-func isLog(doc input.Document) bool {
-	text := bytes.TrimSpace(doc.Text)
-	return bytes.HasPrefix(text, []byte("{")) && bytes.Contains(text, []byte(`"seq"`)) && bytes.Contains(text, []byte(`"type"`)) &&
-		bytes.Contains(text, []byte(`"data"`))
 }

@@ -193,11 +193,32 @@ func (s *server) keep(in intake, origin store.Origin, saveMaps bool) (runs []sto
 		}
 		mapName = entry.Name
 	}
-	if len(in.records) == 0 {
-		return runs, mapName, nil
-	}
-	stored, err := s.Store.Put(in.records...)
+	stored, err := s.keepRecords(in.records, origin.Group)
 	return append(runs, stored...), mapName, err
+}
+
+// keepRecords returns a run for each record: a new one, or the same game if its group has that already.
+func (s *server) keepRecords(records []store.Finished, group string) ([]store.Run, error) {
+	twins, err := s.Store.Twins(group)
+	if err != nil {
+		return nil, err
+	}
+	var fresh []store.Finished
+	ids := make([]string, len(records))
+	for i, record := range records {
+		var existed bool
+		if ids[i], existed = twins.Of(record.Run); !existed {
+			ids[i], fresh = record.Run.ID, append(fresh, record)
+		}
+	}
+	if len(fresh) > 0 {
+		_, err = s.Store.Put(fresh...)
+	}
+	runs := make([]store.Run, len(ids))
+	for i := 0; i < len(ids) && err == nil; i++ {
+		runs[i], err = s.Store.Get(ids[i])
+	}
+	return runs, err
 }
 
 // merged returns the options of base, with those of over in their place.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"image/png"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -107,7 +108,9 @@ func TestGamesAndTheirMapArriveInOneArchive(t *testing.T) {
 		t.Errorf("stored %v", ids)
 	}
 	// The map was kept, so the next game needs none.
-	d.IDs(d.Upload("", file("a.json", recorded)))
+	if again := d.IDs(d.Upload("group=final", file("a.json", recorded))); !slices.Contains(ids, again[0]) || storedRuns(t, d) != 2 {
+		t.Errorf("a game was stored twice in its group, as %v", again)
+	}
 }
 
 func TestALogThatBreaksTheRulesIsRefused(t *testing.T) {
@@ -117,6 +120,13 @@ func TestALogThatBreaksTheRulesIsRefused(t *testing.T) {
 	refused(t, d.Upload("", file("a.jsonl", strings.Replace(text, `"format":1`, `"format":2`, 1))), 400, "newer Towpath")
 	if copied := d.Run("", file("a.jsonl", text)); d.Get("/runs/"+copied.ID+"/log.jsonl").Body != text {
 		t.Error("an uploaded log was not stored as it came")
+	}
+	asArray := "[\n" + strings.ReplaceAll(strings.TrimSpace(text), "\n", ",\n") + "\n]"
+	asFloats := regexp.MustCompile(`":(\d+)([,}])`).ReplaceAllString(text, `":$1.0$2`)
+	for _, resaved := range []string{asArray, asFloats} {
+		if copied := d.Run("", file("a.json", resaved)); d.Get("/runs/"+copied.ID+"/log.jsonl").Body != text {
+			t.Errorf("this log was not stored as the original:\n%s", resaved)
+		}
 	}
 }
 

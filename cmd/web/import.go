@@ -65,7 +65,7 @@ func (i importCommand) Run(c *console) (err error) {
 		return err
 	}
 	job := &importJob{recordSet: c.gather(i.Paths, library), group: i.Group}
-	return job.run(&folderImport{importJob: job, data: data, library: library, earlier: map[string]map[string]string{}})
+	return job.run(&folderImport{importJob: job, data: data, library: library, earlier: map[string]store.Twins{}})
 }
 
 type importJob struct {

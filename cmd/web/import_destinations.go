@@ -21,8 +21,8 @@ type folderImport struct {
 	*importJob
 	data    *store.Store
 	library *maps.Library
-	// earlier holds, by group, the ids of the runs from before this import.
-	earlier map[string]map[string]string
+	// earlier holds, by group, the runs from before this import.
+	earlier map[string]store.Twins
 
 	lines []storedRun
 	batch []store.Finished
@@ -36,12 +36,12 @@ func (f *folderImport) add(r replayed, group string) error {
 	if err != nil {
 		return inFile(r.file, err)
 	}
-	earlier, err := f.earlierIn(group)
-	if err != nil {
-		return err
+	if _, known := f.earlier[group]; !known {
+		if f.earlier[group], err = f.data.Twins(group); err != nil {
+			return err
+		}
 	}
-	// Importing a folder again, once its missing map is found, must not count its other games twice.
-	id, existed := earlier[likeness(packed.Run)]
+	id, existed := f.earlier[group].Of(packed.Run)
 	if !existed {
 		id, f.batch, f.bytes = packed.Run.ID, append(f.batch, packed), f.bytes+len(packed.Gzipped)
 	}
@@ -50,31 +50,6 @@ func (f *folderImport) add(r replayed, group string) error {
 		return nil
 	}
 	return f.flush()
-}
-
-func likeness(run store.Run) string {
-	return fmt.Sprintf("%q %q %q %d %s", run.Name, run.Subject, run.Players, run.Steps, run.Result)
-}
-
-func (f *folderImport) earlierIn(group string) (map[string]string, error) {
-	ids, known := f.earlier[group]
-	if known || group == "" {
-		return ids, nil
-	}
-	ids = map[string]string{}
-	for filter := (store.Filter{Group: group, Limit: 500}); ; {
-		page, err := f.data.List(filter)
-		if err != nil {
-			return nil, err
-		}
-		for _, run := range page.Runs {
-			ids[likeness(run)] = run.ID
-		}
-		if filter.Cursor = page.Next; page.Next == "" {
-			f.earlier[group] = ids
-			return ids, nil
-		}
-	}
 }
 
 func (f *folderImport) flush() error {
