@@ -125,7 +125,7 @@ func (d *Document) unfence() {
 	d.Text = bytes.Join(lines, []byte("\n"))
 }
 
-var jsonOpening = regexp.MustCompile(`^\s*\{\s*("|$)`)
+var jsonOpening = regexp.MustCompile(`^\s*(\[\s*$|\[?\s*\{\s*("|$))`)
 
 func (d *Document) dropTitlesAboveJSON() {
 	var titles []Line
