@@ -94,7 +94,7 @@ func (c *classic) divide(worker int, closed set, earned int64) int64 {
 // The valve there still counts as closed.
 func (c *classic) arrive(worker, place int, closed set, left int, earned int64) int64 {
 	c.calls++
-	if c.monitor.Tick() && c.watch(worker, place, closed, left) {
+	if c.monitor.Tick() && c.watch(worker, place, closed, left) || left <= 0 {
 		return 0
 	}
 	key := memoKey{closed: closed, place: uint8(place), left: int32(left)}
@@ -106,9 +106,6 @@ func (c *classic) arrive(worker, place int, closed set, left int, earned int64) 
 			c.improve(&better, earned+known.value)
 		}
 		return known.value
-	}
-	if left <= 0 {
-		return 0
 	}
 	if c.memo == nil {
 		c.states++
