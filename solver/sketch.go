@@ -14,6 +14,8 @@ type Ink int
 const (
 	Faint  Ink = -1
 	Strong Ink = -2
+	Accent Ink = -3
+	Gold   Ink = -4
 )
 
 // Line is a stroke with round ends.

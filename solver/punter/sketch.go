@@ -16,13 +16,15 @@ func (Problem) Sketch(log *logs.Log, steps int) (solver.Sketch, error) {
 	if err != nil {
 		return solver.Sketch{}, err
 	}
-	return sketch(g.Map, g.StateAt(steps)), nil
+	return sketch(g.Map, g.StateAt(steps), solver.Faint), nil
 }
 
 // SketchMap draws a map before any move.
-func SketchMap(m *maps.Map) solver.Sketch { return sketch(m, game.New(m.Map, 1, game.Rules{})) }
+func SketchMap(m *maps.Map) solver.Sketch {
+	return sketch(m, game.New(m.Map, 1, game.Rules{}), solver.Accent)
+}
 
-func sketch(m *maps.Map, state *game.State) solver.Sketch {
+func sketch(m *maps.Map, state *game.State, freeInk solver.Ink) solver.Sketch {
 	x, y := m.Positions()
 	width := min(0.016, max(0.001, 0.15/math.Sqrt(float64(len(m.Rivers)))))
 	var free, owned, optioned []solver.Line
@@ -32,7 +34,7 @@ func sketch(m *maps.Map, state *game.State) solver.Sketch {
 		}
 		switch owner, holder := state.Owner(int32(river)), state.Holder(int32(river)); {
 		case owner == game.Nobody:
-			free = append(free, line(solver.Faint, 0.6))
+			free = append(free, line(freeInk, 0.6))
 		case holder == game.Nobody:
 			owned = append(owned, line(solver.Ink(owner), 1))
 		default:
@@ -41,7 +43,10 @@ func sketch(m *maps.Map, state *game.State) solver.Sketch {
 	}
 	drawn := solver.Sketch{Lines: append(append(free, owned...), optioned...)}
 	for _, mine := range m.Mines {
-		drawn.Dots = append(drawn.Dots, solver.Dot{X: x[mine], Y: y[mine], Radius: 0.004 + 1.2*width, Ink: solver.Strong})
+		radius := 0.005 + 1.2*width
+		drawn.Dots = append(drawn.Dots,
+			solver.Dot{X: x[mine], Y: y[mine], Radius: radius, Ink: solver.Strong},
+			solver.Dot{X: x[mine], Y: y[mine], Radius: 0.78 * radius, Ink: solver.Gold})
 	}
 	return drawn
 }

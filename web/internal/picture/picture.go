@@ -67,12 +67,11 @@ func inksOf(lines []solver.Line) []solver.Ink {
 	return inks
 }
 
+var tokens = map[solver.Ink]string{solver.Faint: "faint", solver.Strong: "strong", solver.Accent: "accent", solver.Gold: "mine"}
+
 func colourOf(ink solver.Ink, dark bool) color.Color {
-	switch {
-	case ink == solver.Faint:
-		return assets.Colour("faint", dark)
-	case ink < 0:
-		return assets.Colour("strong", dark)
+	if token, named := tokens[ink]; named {
+		return assets.Colour(token, dark)
 	}
 	return assets.Colour(fmt.Sprintf("seat-%d", ink%seatColours), dark)
 }
