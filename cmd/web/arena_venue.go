@@ -127,7 +127,10 @@ func (v *localVenue) tell(id string, order func(*arena.Tournament) error) error 
 }
 
 func (v *localVenue) status(id string) (arena.Status, error) {
-	return ask(v, id, func(t *arena.Tournament) (arena.Status, error) { return t.Status(), nil })
+	return ask(v, id, func(t *arena.Tournament) (arena.Status, error) {
+		_, err := t.Report() // It brings the status's leaders up to date.
+		return t.Status(), err
+	})
 }
 
 func (v *localVenue) wait(id string) {

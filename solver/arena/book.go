@@ -89,7 +89,8 @@ func readBook(path string, m *manifest) (*book, error) {
 
 // readResults yields the results in the first limit bytes of a file, or in all
 // of it if limit is negative, and adds their length to size. It leaves out a
-// last line that a crash has torn: that game is simply asked for again.
+// last line that a crash has torn: that game is simply asked for again. Each
+// result is overwritten by the next.
 func readResults(path string, limit int64, size *int64) iter.Seq2[*standings.Result, error] {
 	return func(yield func(*standings.Result, error) bool) {
 		file, err := os.Open(path)
@@ -99,16 +100,16 @@ func readResults(path string, limit int64, size *int64) iter.Seq2[*standings.Res
 		}
 		defer func() { _ = file.Close() }()
 		lines := bufio.NewReaderSize(file, 1<<16)
+		var result standings.Result
 		for number := 1; *size != limit; number++ {
 			line, err := lines.ReadBytes('\n')
-			var result standings.Result
 			switch {
 			case number == 1 && (err == nil || errors.Is(err, io.EOF)):
 				err = stored.Decode(path, line, &stored.Version{})
 			case errors.Is(err, io.EOF):
 				return
 			case err == nil:
-				if err = json.Unmarshal(line, &result); err != nil {
+				if err = result.Decode(line); err != nil {
 					err = fmt.Errorf("%s is damaged: line %d: %w", path, number, err)
 				}
 			}

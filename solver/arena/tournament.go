@@ -25,12 +25,12 @@ type Tournament struct {
 	// loading is held, before mu, by whoever needs the book.
 	loading sync.Mutex
 
-	mu       sync.Mutex
-	manifest manifest
-	book     *book
-	director *director
-	cache    cache
-	cachedAt time.Time
+	mu         sync.Mutex
+	manifest   manifest
+	book       *book
+	director   *director
+	cache      cache
+	freshUntil time.Time
 	// version grows with every change.
 	version int
 }
@@ -78,14 +78,13 @@ func (t *Tournament) unload() {
 }
 
 // Report returns the leaderboard, which the caller must not change. While games
-// are being played it may be a third of a second old.
+// are being played it may be a moment old.
 func (t *Tournament) Report() (report *standings.Report, err error) {
-	const fresh = 300 * time.Millisecond
 	if report = t.storedReport(); report != nil {
 		return report, nil
 	}
 	err = t.withBook(func(b *book) error {
-		if report = t.cache.Report; report == nil || t.director == nil || time.Since(t.cachedAt) > fresh {
+		if report = t.cache.Report; report == nil || t.director == nil || time.Now().After(t.freshUntil) {
 			report = t.report(b)
 		}
 		return nil
@@ -96,7 +95,10 @@ func (t *Tournament) Report() (report *standings.Report, err error) {
 // report brings the cache up to date. The caller holds mu.
 func (t *Tournament) report(b *book) *standings.Report {
 	if !t.cache.fits(b.size, &t.manifest) {
-		t.cache, t.cachedAt = cache{stored.Current(), b.size, b.tally.Report()}, time.Now()
+		began := time.Now()
+		t.cache = cache{stored.Current(), b.size, b.tally.Report()}
+		// However many are watching, reports take at most a twentieth of one core from the games.
+		t.freshUntil = time.Now().Add(max(300*time.Millisecond, 20*time.Since(began)))
 		t.manifest.Summary = summarise(b, t.cache.Report)
 	}
 	return t.cache.Report

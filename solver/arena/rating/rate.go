@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/floats"
 )
 
 const (
@@ -19,6 +19,7 @@ const (
 	pointsPerLogit = 400 / math.Ln10
 	priorGames     = 1.0
 	replicates     = 399
+	normal975      = 1.959964
 	// tail is the place of the 2.5th percentile among the sorted replicates.
 	tail = (replicates+1)/40 - 1
 )
@@ -112,10 +113,8 @@ func (f field) resample(m *model, best []float64) [][]float64 {
 	for i, byBin := range f.taken {
 		for bin, taken := range byBin {
 			if won, lost := taken[0]/(2*unit), taken[1]/(2*unit); won+lost > 0 {
-				for replicate, weight := range &weights()[bin] {
-					sums[i][0][replicate] += weight * won
-					sums[i][1][replicate] += weight * lost
-				}
+				floats.AddScaled(sums[i][0][:], won, weights()[bin][:])
+				floats.AddScaled(sums[i][1][:], lost, weights()[bin][:])
 			}
 		}
 	}
@@ -143,7 +142,6 @@ func (f field) resample(m *model, best []float64) [][]float64 {
 // smallSampleStretch makes up for what a bootstrap of few line-ups misses: its
 // variance is short by (n-1)/(n+1), and is itself only an estimate.
 func smallSampleStretch(lineups int) float64 {
-	const normal975 = 1.959964
 	if lineups < 2 {
 		return math.Inf(1)
 	}
@@ -151,10 +149,13 @@ func smallSampleStretch(lineups int) float64 {
 	return math.Sqrt((n+1)/(n-1)) * student975(n-1) / normal975
 }
 
-// student975 is the 97.5th percentile of Student's t.
+// student975 is the 97.5th percentile of Student's t. Past a few degrees of
+// freedom Fisher's expansion gives it to three decimals, far sooner than a search.
 func student975(freedom float64) float64 {
-	x := mathext.InvRegIncBeta(freedom/2, 0.5, 0.05)
-	return math.Sqrt(freedom * (1 - x) / x)
+	if few := [...]float64{12.7062, 4.3027, 3.1824, 2.7764}; int(freedom) <= len(few) {
+		return few[int(freedom)-1]
+	}
+	return normal975 + (2.37227+(2.82250+(2.55585+1.58953/freedom)/freedom)/freedom)/freedom
 }
 
 // Difference returns the gap in rating at which a player takes that share of the games.

@@ -48,7 +48,9 @@ func TestIntervalMatchesTheBinomial(t *testing.T) {
 	// The log odds have a standard error of √(1/120 + 1/80), and each player moves by half.
 	got := pool.Rate(2)[0]
 	near(t, "the width", got.High-got.Low, 1.96*math.Sqrt(1./120+1./80)*pointsPerLogit, 6)
-	near(t, "Student's t", student975(3), 3.1824, 1e-4)
+	for freedom, want := range map[float64]float64{3: 3.1824, 5: 2.5706, 10: 2.2281, 100: 1.9840} {
+		near(t, "Student's t", student975(freedom), want, 5e-4)
+	}
 }
 
 func TestOneSidedResultsStayHonest(t *testing.T) {

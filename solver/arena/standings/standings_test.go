@@ -225,6 +225,25 @@ func TestExportsKeepNamesAsText(t *testing.T) {
 	}
 }
 
+func FuzzDecodeAgreesWithJSON(f *testing.F) {
+	for _, r := range []Result{
+		{Game: 7, Run: "ab", Bots: []int{-1, 0}, Scores: []int64{-8, 1 << 62}, Illegal: []int{0, 3}, MeanUS: []int64{1, 2}, US: 9, Worker: "local"},
+		{Game: 7, Run: "ab", Bots: []int{-1, 0}, Scores: []int64{-8, 20}, Timeouts: []int{0, 3}, US: 9, Worker: "local"},
+		{Bots: []int{1}, Crashes: []int{1}, Zombies: []bool{true}, US: 1, Worker: `"é"`, Flagged: true, Error: "lost"},
+	} {
+		line, _ := json.Marshal(r)
+		f.Add(append(line, '\n'))
+		f.Add(append(bytes.Replace(line, []byte(",0]"), []byte(",00]"), 1), '\n'))
+	}
+	f.Fuzz(func(t *testing.T, line []byte) {
+		got, want := Result{Bots: []int{5}, MeanUS: []int64{5}, Error: "old"}, Result{}
+		err, wantErr := got.Decode(line), json.Unmarshal(line, &want)
+		if (err == nil) != (wantErr == nil) || err == nil && !cmp.Equal(want, got, cmpopts.EquateEmpty()) {
+			t.Errorf("got %+v, %v; want %+v, %v", got, err, want, wantErr)
+		}
+	})
+}
+
 // BenchmarkReport is the work behind each move of a live leaderboard.
 func BenchmarkReport(b *testing.B) {
 	for _, size := range []struct{ bots, seats, games int }{{6, 4, 10_000}, {6, 4, 100_000}, {17, 16, 10_000}, {17, 16, 100_000}, {64, 16, 100_000}} {
