@@ -117,6 +117,9 @@ func (a *Attempt) Write(piece []byte) (int, error) {
 	return len(piece), err
 }
 
+// Watched reports whether anybody is following the run.
+func (a *Attempt) Watched() bool { return a.live.followers.Load() > 0 }
+
 // Abandon throws the attempt away and queues the run again.
 func (a *Attempt) Abandon() error {
 	s := a.store

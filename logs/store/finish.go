@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"towpath/logs"
 )
@@ -17,7 +18,11 @@ func (a *Attempt) Finish(host Host) (Run, error) {
 	text, last := a.live.text, a.unseen
 	a.live.mu.Unlock()
 	end, ok := endOf(last)
-	synced := a.file.Sync()
+	text = append(slices.Clip(text), last...)
+	from, ending, synced := a.stage(text)
+	if ending != "" {
+		defer os.Remove(from)
+	}
 
 	var run Run
 	err := s.durably(func() error {
@@ -31,9 +36,8 @@ func (a *Attempt) Finish(host Host) (Run, error) {
 		}
 		e := a.live.describe()
 		e.Host = host
-		text = append(text, last...)
 		_ = a.file.Close()
-		if err := s.place(&e.Run, text, s.livePath(a.id)); err != nil {
+		if err := s.place(&e.Run, from, ending); err != nil {
 			return err
 		}
 		e.end(end)
@@ -49,6 +53,19 @@ func (a *Attempt) Finish(host Host) (Run, error) {
 		s.tidy(a.id)
 	}
 	return run, err
+}
+
+// stage returns a synced file with the whole log. The logs of a group are many, so they are gzipped.
+func (a *Attempt) stage(text []byte) (path, ending string, err error) {
+	if a.live.describe().Group == "" {
+		return a.file.Name(), "", a.file.Sync()
+	}
+	file, err := os.CreateTemp(a.store.path("live"), temporaryPattern)
+	if err != nil {
+		return "", "", err
+	}
+	_, err = file.Write(Gzip(nil, text))
+	return file.Name(), gzipEnding, errors.Join(err, file.Sync(), file.Close())
 }
 
 // Abort ends a run from outside, keeping the events so far. It succeeds even
@@ -108,23 +125,20 @@ func (s *Store) salvage(e *entry, text []byte) error {
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	if err := s.place(&e.Run, text, path); err != nil {
+	if err := s.place(&e.Run, path, ""); err != nil {
 		return err
 	}
 	return s.record(*e)
 }
 
-// place turns the synced file that holds text into the run's finished log.
-// The logs of a group are many, so they are gzipped if there is room.
-func (s *Store) place(run *Run, text []byte, from string) error {
-	path := s.logPath(run.ID)
-	if run.Group != "" {
-		if packed := Gzip(nil, text); WriteBytes(path+gzipEnding, packed) == nil {
-			run.Bytes = int64(len(packed))
-			return nil
-		}
+// place turns a synced file into the run's finished log.
+func (s *Store) place(run *Run, from, ending string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
 	}
-	run.Bytes = int64(len(text))
+	run.Bytes = info.Size()
+	path := s.logPath(run.ID) + ending
 	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
 		return err
 	}

@@ -34,6 +34,8 @@ func (s *Store) Follow(ctx context.Context, id string, after int) iter.Seq2[[]by
 			yield(nil, err)
 			return
 		}
+		live.followers.Add(1)
+		defer live.followers.Add(-1)
 		offset, skip, restarts := 0, after, 0
 		for {
 			live.mu.Lock()

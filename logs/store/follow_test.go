@@ -87,7 +87,11 @@ func TestAFollowerLearnsWhyItMustStop(t *testing.T) {
 			must(attempt.Write(lines[0]))
 			ctx, leave := context.WithCancel(t.Context())
 			defer leave()
+			unwatched := !attempt.Watched()
 			next := stalledFollower(ctx, t, s, attempt.id)
+			if !unwatched || !attempt.Watched() {
+				t.Error("the attempt does not know when it is watched")
+			}
 			check(t, c.act(s, attempt, leave))
 			if _, err, _ := next(); !errors.Is(err, c.want) {
 				t.Errorf("got %v, want %v", err, c.want)

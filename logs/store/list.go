@@ -150,7 +150,10 @@ func (f Filter) where() (string, []any) {
 	keep(!f.Before.IsZero(), "created < ?", nanoseconds(f.Before))
 	keep(f.Pinned, "pinned = 1")
 	keep(f.Unpinned, "pinned = 0")
-	keep(f.Group != "", "run_group = ?", f.Group)
+	// Sifting a large group is twice as quick in the table as through its index, which "+" turns off.
+	sifted := f.Text+f.Problem+f.Subject+f.Player+f.Fault != ""
+	keep(f.Group != "" && sifted, "+run_group = ?", f.Group)
+	keep(f.Group != "" && !sifted, "run_group = ?", f.Group)
 	keep(f.Ungrouped, "run_group = ''")
 	keep(f.Set != "", "run_set = ? AND run_set <> ''", f.Set)
 	keep(f.Parent != "", "parent = ? AND parent <> ''", f.Parent)

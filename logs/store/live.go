@@ -1,6 +1,9 @@
 package store
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 // liveRun is a run that has not ended. All its followers share its log in
 // memory, and each only remembers how far it has read.
@@ -16,9 +19,10 @@ type liveRun struct {
 	// restarts counts how often text was thrown away.
 	restarts int
 	// complete says that text has its end; stopped, that it never will.
-	complete bool
-	stopped  error
-	changed  signal
+	complete  bool
+	stopped   error
+	changed   signal
+	followers atomic.Int32
 }
 
 func (s *Store) live(id string) *liveRun {

@@ -90,6 +90,34 @@ func BenchmarkCoordinator(b *testing.B) {
 	var text bytes.Buffer
 	end := must(solver.Execute(b.Context(), punter.New(nil), quickGame(1), &text))
 	packed := store.Gzip(nil, text.Bytes())
+	b.Run("batched", func(b *testing.B) {
+		feed(b, func(tasks []task, send func(report, []byte)) {
+			for some := range slices.Chunk(tasks, remotePayload/len(packed)) {
+				var results []played
+				for _, t := range some {
+					results = append(results, played{Run: t.Run, End: end, Steps: 1000, Size: len(packed)})
+				}
+				send(report{Played: results}, bytes.Repeat(packed, len(some)))
+			}
+		})
+	})
+	// A game of one second, as it comes when nobody follows it and when somebody does.
+	for _, every := range []time.Duration{flushUnwatched, flushEvery} {
+		b.Run("live every "+every.String(), func(b *testing.B) {
+			feed(b, func(tasks []task, send func(report, []byte)) {
+				for _, t := range tasks {
+					for part := range slices.Chunk(text.Bytes(), 1+text.Len()/int(time.Second/every)) {
+						send(report{Piece: &piece{Run: t.Run}}, part)
+					}
+					send(report{Piece: &piece{Run: t.Run, Last: &store.Host{}}}, nil)
+				}
+			})
+		})
+	}
+}
+
+// feed times b.N games on four remote slots that only pretend to play.
+func feed(b *testing.B, pretend func(tasks []task, send func(report, []byte))) {
 	r := newRig(b, b.TempDir(), Options{Listen: loopback, Patience: time.Hour})
 	w := puppet(b, r.Queue)
 	ctx, stop := context.WithCancel(b.Context())
@@ -102,14 +130,11 @@ func BenchmarkCoordinator(b *testing.B) {
 					continue
 				}
 				lease := store.NewID()
-				tasks := must(w.tell(b.Context(), report{Lease: lease, Claim: string(message.Data())}, nil)).Tasks
-				for some := range slices.Chunk(tasks, remotePayload/len(packed)) {
-					results := report{Lease: lease}
-					for _, t := range some {
-						results.Played = append(results.Played, played{Run: t.Run, End: end, Steps: 1000, Size: len(packed)})
-					}
-					must(w.tell(b.Context(), results, bytes.Repeat(packed, len(some))))
-				}
+				claimed := must(w.tell(b.Context(), report{Lease: lease, Claim: string(message.Data())}, nil))
+				pretend(claimed.Tasks, func(told report, payload []byte) {
+					told.Lease = lease
+					must(w.tell(b.Context(), told, payload))
+				})
 				must(0, message.Ack())
 			}
 		})
@@ -117,7 +142,6 @@ func BenchmarkCoordinator(b *testing.B) {
 	b.ResetTimer()
 	r.inBatches(b.N, 8)
 	b.StopTimer()
-	b.ReportMetric(float64(len(packed)), "B/log")
 	stop()
 	working.Wait()
 }

@@ -62,7 +62,8 @@ func (q *Queue) answer(worker string, r report, payload []byte) (answer, error) 
 	case j.holder != held:
 		return answer{}, errLeaseLost
 	case r.Piece != nil:
-		return answer{}, q.takePiece(j, *r.Piece, payload)
+		err := q.takePiece(j, *r.Piece, payload)
+		return answer{Watched: j.attempt != nil && j.attempt.Watched()}, err
 	case r.Release != nil:
 		q.lose(j, r.Release.Cause)
 		return answer{}, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"towpath/logs"
@@ -17,6 +18,8 @@ const (
 	// flushEvery gathers live events, so that a thousand viewers wake some
 	// tens of times a second and not at every move.
 	flushEvery = 30 * time.Millisecond
+	// flushUnwatched spares the dashboard while nobody follows a tournament game.
+	flushUnwatched = 500 * time.Millisecond
 	// mostUnsent is how far a run may get ahead of the dashboard.
 	mostUnsent = 8 << 20
 )
@@ -35,6 +38,7 @@ type session struct {
 	packed  []byte
 	size    int
 	spare   []byte
+	watched atomic.Bool
 
 	// mu guards the log of the run in hand.
 	mu     sync.Mutex
@@ -42,6 +46,7 @@ type session struct {
 	unsent []byte
 	steps  int
 	live   bool
+	upload bool
 	timer  *time.Timer
 	err    error
 }
@@ -83,7 +88,7 @@ func (s *session) play(t task) error {
 	defer cancel()
 
 	s.mu.Lock()
-	s.run, s.steps, s.live = t.Run, 0, t.Spec == nil
+	s.run, s.steps, s.live, s.upload = t.Run, 0, t.Spec == nil, t.Spec == nil
 	delay := liveAfter
 	if s.live {
 		delay = 0
@@ -109,7 +114,11 @@ func (s *session) Write(line []byte) (int, error) {
 		return 0, s.err
 	}
 	if s.live && len(s.unsent) == 0 {
-		s.timer.Reset(flushEvery)
+		if s.upload || s.watched.Load() {
+			s.timer.Reset(flushEvery)
+		} else {
+			s.timer.Reset(flushUnwatched)
+		}
 	}
 	if eventType == logs.TypeStep {
 		s.steps++
@@ -190,8 +199,10 @@ func (s *session) sendLive(run string, text []byte, host *store.Host) error {
 	for ; err == nil && len(text) > remotePayload; text = text[remotePayload:] {
 		_, err = s.worker.tell(s.ctx, report{Lease: s.holding.lease, Piece: &piece{Run: run}}, text[:remotePayload])
 	}
-	if err == nil {
-		_, err = s.worker.tell(s.ctx, report{Lease: s.holding.lease, Piece: &piece{Run: run, Last: host}}, text)
+	if err != nil {
+		return err
 	}
+	reply, err := s.worker.tell(s.ctx, report{Lease: s.holding.lease, Piece: &piece{Run: run, Last: host}}, text)
+	s.watched.Store(reply.Watched)
 	return err
 }

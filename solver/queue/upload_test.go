@@ -2,12 +2,14 @@ package queue
 
 import (
 	"errors"
+	"os"
 	"strings"
 	"testing"
 
 	"towpath/logs"
 	"towpath/logs/store"
 	"towpath/solver"
+	"towpath/solver/valves"
 )
 
 func TestAnUploadRunsWithNoSlotsAndNoPort(t *testing.T) {
@@ -135,5 +137,15 @@ func TestAMissingSnapshotFailsTheRun(t *testing.T) {
 	message := r.await(r.submit(spec), logs.Failed).End.Error
 	if !strings.Contains(message, "snapshot of bot bot") || strings.Contains(message, dir) {
 		t.Errorf("the error is %q", message)
+	}
+}
+
+func TestARunQueuedByTheFirstReleaseIsPlayed(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS("../../logs/store/testdata/format1")))
+	r := newRig(t, dir, Options{Catalogue: solver.Catalogue{valves.Problem{}}})
+	id := must(r.store.List(store.Filter{Problem: "valves"})).Runs[0].ID
+	if result := r.await(id, logs.Done).End.Result; !strings.Contains(string(result), `"answer":560`) {
+		t.Errorf("the result is %s", result)
 	}
 }

@@ -97,6 +97,9 @@ type answer struct {
 	// Busy says that another worker holds the job.
 	Busy bool `json:"busy,omitempty"`
 
+	// Watched answers a piece: somebody is following that run.
+	Watched bool `json:"watched,omitempty"`
+
 	// Stop and Cancel answer a beat, with leases to drop and runs to cancel.
 	Stop   []string `json:"stop,omitempty"`
 	Cancel []string `json:"cancel,omitempty"`
