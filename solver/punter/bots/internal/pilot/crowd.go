@@ -43,14 +43,15 @@ func newCrowd(c *chart, at bot.Position, own *view, random *rand.Rand, b *budget
 func (c *crowd) prepare() {
 	seats := c.state.Seats()
 	var rivals []*view
-	for _, offset := range c.random.Perm(seats - 1) {
-		if c.budget.within(viewShare) {
+	// A hurried look at the rivals tells less than the same time spent on pilot's own plan.
+	if c.budget.affords((seats - 1) * viewsPerRival * viewSteps(c.board)) {
+		for _, offset := range c.random.Perm(seats - 1) {
 			rivals = append(rivals, c.view((c.at.Seat+1+offset)%seats, nil, c.budget))
 		}
 	}
-	if seats > 2 && len(rivals) == seats-1 && len(c.board.Rivers) <= int(k.scrambleRivers) {
+	if len(rivals) > 1 && len(c.board.Rivers) <= scrambleRivers {
 		s := newScramble(append([]*view{c.own.view}, rivals...), len(c.board.Rivers), c.random, c.budget)
-		s.weigh(c.budget.after(float64(k.dealShare)))
+		s.weigh(c.budget.after(scrambleShare))
 		c.dealt, c.dealtDenial = s.results()
 	}
 	c.senseThreats()
@@ -69,15 +70,15 @@ func (c *crowd) choose() []candidate {
 			continue
 		}
 		check *= 2
-		if candidates := c.candidates(); c.clear(candidates) {
+		if candidates := c.candidates(); c.obvious(candidates) {
 			return candidates
 		}
 	}
 	return c.candidates()
 }
 
-// clear reports whether the noise in the first candidate's value is less than its lead, or too small to care about.
-func (c *crowd) clear(candidates []candidate) bool {
+// obvious reports whether the noise in the first candidate's value is less than its lead, or too small to care about.
+func (c *crowd) obvious(candidates []candidate) bool {
 	if len(candidates) < 2 {
 		return true
 	}
@@ -92,24 +93,25 @@ func (c *crowd) candidates() []candidate {
 	move := f.rates / f.worlds
 	all := make([]candidate, len(c.board.Rivers))
 	c.addDenial(all)
-	dealt := f.wait() * k.blend
+	dealt := f.wait() * scrambleSay
 	if f.options > 0 {
-		dealt = f.wait() * k.blendOpt
+		dealt = f.wait() * scrambleSayWithOptions
 	}
 	for river := range all {
 		all[river].river = int32(river)
-		all[river].value += dealt * (c.dealt[river] + k.dealDenial*c.dealtDenial[river])
+		all[river].value += dealt * (c.dealt[river] + scrambleDenial*c.dealtDenial[river])
 	}
 	for link, l := range f.links {
 		choice := &all[l.river]
 		choice.risk = f.risk[link]
 		choice.regret, choice.planned = f.regret(link)
-		choice.value += (choice.risk+k.haste)*choice.regret + k.waste*move*choice.planned
+		urgency := (choice.risk + haste) * (1 - consensus + consensus*choice.planned)
+		choice.value += urgency*choice.regret + savedMove*move*choice.planned
 		if f.mines[l.a]|f.mines[l.b] != 0 {
-			choice.value += k.attached * move * choice.planned
+			choice.value += attached * move * choice.planned
 		}
 		if link >= f.free && choice.planned > 0 {
-			choice.value -= k.waste * move * k.optionWaste * f.optionCost * (1 - choice.planned)
+			choice.value -= savedMove * move * f.optionCost * (1 - choice.planned)
 		}
 	}
 	all = slices.DeleteFunc(all, func(choice candidate) bool { return choice.value <= 0 && choice.planned == 0 })
@@ -120,15 +122,15 @@ func (c *crowd) candidates() []candidate {
 // addDenial credits each free river with the share of the rivals' scores that
 // hangs on it. Rank is what counts, so rivals whose scores are near pilot's weigh most.
 func (c *crowd) addDenial(all []candidate) {
-	own, total := c.own.final(), k.aloof
+	own, total := c.own.final(), float32(aloof)
 	nearness := make([]float32, len(c.rivals))
 	for i, rival := range c.rivals {
-		gap := float32(math.Log(float64(rival.final()/own))) / k.nearGap
+		gap := float32(math.Log(float64(rival.final()/own))) / nearGap
 		nearness[i] = 1 / (1 + gap*gap)
 		total += nearness[i]
 	}
 	for i, rival := range c.rivals {
-		weight := k.denial * nearness[i] / total * own / rival.final()
+		weight := denial * nearness[i] / total * own / rival.final()
 		for link, l := range rival.links[:rival.free] {
 			loss, _ := rival.regret(link)
 			all[l.river].value += weight * loss

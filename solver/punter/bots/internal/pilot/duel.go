@@ -6,13 +6,6 @@ import (
 	"slices"
 )
 
-// A river's lot decides who is dealt it: low ones go to pilot and high ones to its rival.
-const (
-	lotRange = 256
-	// certain is the lot of a river that the line being searched has given to the rival; pilot's have minus that.
-	certain = 1000
-)
-
 // duel weighs the free rivers of a two-seat game. Side 0 is pilot.
 type duel struct {
 	sides  [2]*ending
@@ -20,18 +13,19 @@ type duel struct {
 	budget *budget
 	// live lists the free rivers that are of use to either side, and open those of them that the line has left.
 	live, open []int32
-	lots       []int16
+	// lots holds -1 for a river that is dealt to pilot, and 1 for one of the rival's.
+	lots []int16
 	// swing sums, by side and river, what having the river would have added to that side's chances; misses counts those deals.
 	swing, misses [2][]float32
-	// close is the lead in points that counts as a fair one.
-	close float32
+	// fair is the lead in points that counts as a fair one.
+	fair  float32
 	deals int
 	// leads and squares sum pilot's lead in the deals, and its square.
 	leads, squares float64
 }
 
 func newDuel(own, rival *view, rivers int, random *rand.Rand, b *budget) *duel {
-	d := &duel{sides: [2]*ending{newEnding(own), newEnding(rival)}, random: random, budget: b, lots: make([]int16, rivers), close: 1}
+	d := &duel{sides: [2]*ending{newEnding(own), newEnding(rival)}, random: random, budget: b, lots: make([]int16, rivers), fair: 1}
 	listed := make([]bool, rivers)
 	for side, e := range d.sides {
 		d.swing[side], d.misses[side] = make([]float32, rivers), make([]float32, rivers)
@@ -51,24 +45,24 @@ func newDuel(own, rival *view, rivers int, random *rand.Rand, b *budget) *duel {
 // calibrate finds how large a lead matters, from the scores of a few deals.
 func (d *duel) calibrate() {
 	var sum, deals float32
-	for deals < calibrationDeals && (deals == 0 || d.budget.within(0.1)) {
+	for deals < calibrationDeals && (deals == 0 || d.budget.within(calibrationShare)) {
 		d.draw()
 		d.deal()
-		sum += abs(d.sides[0].total-d.sides[0].base) + d.sides[1].total
+		sum += d.sides[0].total - d.sides[0].base + d.sides[1].total
 		deals++
 	}
-	d.close = 1 + k.closeShare*sum/deals
+	d.fair = 1 + fairShare*sum/deals
 }
 
 // draw gives each open river a lot.
 func (d *duel) draw() {
 	var word uint64
 	for i, river := range d.open {
-		if i%8 == 0 {
+		if i%64 == 0 {
 			word = d.random.Uint64()
 		}
-		d.lots[river] = 2*int16(word&0xff) - (lotRange - 1)
-		word >>= 8
+		d.lots[river] = 2*int16(word&1) - 1
+		word >>= 1
 	}
 }
 
@@ -95,7 +89,7 @@ func (d *duel) weigh(pairs int) (done int) {
 		clear(d.swing[side])
 		clear(d.misses[side])
 	}
-	for ; done < pairs && (done == 0 || done%4 != 0 && len(d.live) < 1000 || d.budget.within(1)); done++ {
+	for ; done < pairs && (done == 0 || d.budget.within(1)); done++ {
 		d.draw()
 		d.deal()
 		d.tally()
@@ -111,25 +105,21 @@ func (d *duel) weigh(pairs int) (done int) {
 func (d *duel) tally() {
 	for side, e := range d.sides {
 		lead := e.total - d.sides[1-side].total
-		now, swing, misses := chances(lead, d.close), d.swing[side], d.misses[side]
+		now, swing, misses := chances(lead, d.fair), d.swing[side], d.misses[side]
 		for _, l := range e.missed {
 			misses[l.river]++
 		}
 		for _, l := range e.border {
 			if gain := e.missing(l); gain > 0 {
-				swing[l.river] += chances(lead+gain, d.close) - now + k.greed*gain/d.close
+				swing[l.river] += chances(lead+gain, d.fair) - now + greed*gain/d.fair
 			}
 		}
 	}
 }
 
-// worth returns how far owning a river, rather than losing it, moves a side's chances in the latest weighing.
-func (d *duel) worth(side int, river int32) float32 {
-	own, denied := d.swing[side][river]/max(1, d.misses[side][river]), d.swing[1-side][river]/max(1, d.misses[1-side][river])
-	if side == 1 {
-		own, denied = denied, own
-	}
-	return own + k.duelDenial*denied
+// worth returns how far owning a river, rather than losing it, moves either side's chances in the latest weighing.
+func (d *duel) worth(river int32) float32 {
+	return d.swing[0][river]/max(1, d.misses[0][river]) + d.swing[1][river]/max(1, d.misses[1][river])
 }
 
 func abs(x float32) float32 { return max(x, -x) }

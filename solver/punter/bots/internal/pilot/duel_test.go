@@ -70,9 +70,9 @@ func TestSwingsAgreeWithCountingEveryDeal(t *testing.T) {
 		var want float32
 		for hand := range deals {
 			lead := score(hand) - score(^hand)
-			want += (chances(lead, d.close) + k.greed*lead/d.close) * float32(hand>>river&1*2-1) / float32(deals/2)
+			want += (chances(lead, d.fair) + greed*lead/d.fair) * float32(hand>>river&1*2-1) / float32(deals/2)
 		}
-		if got := d.worth(0, river); abs(got-want) > 0.1*want {
+		if got := d.worth(river); abs(got-want) > 0.1*want {
 			t.Errorf("river %d swings %v, and by counting %v", river, got, want)
 		}
 	}

@@ -118,7 +118,7 @@ func newEndgame(own, rival *view, b *budget) *endgame {
 		g.start.options[side] = int16(v.options)
 		choices += float64(min(v.options, len(v.links))) * math.Log2(float64(1+len(v.links))) / 2
 	}
-	if len(g.rivers) > 64 || choices+float64(free) > float64(k.endgameSize) {
+	if len(g.rivers) > 64 || choices+float64(free) > endgameSize {
 		return nil
 	}
 	g.sides = [2]*tangle{newTangle(own, g.rivers), newTangle(rival, g.rivers)}

@@ -1,5 +1,7 @@
 package pilot
 
+import "math/rand/v2"
+
 // ending is one seat's network at the end of an imagined duel: a union-find
 // forest over the nodes of its view.
 type ending struct {
@@ -35,6 +37,22 @@ func (e *ending) root(node int32) int32 {
 		node = parent[node]
 	}
 	return node
+}
+
+// lotRange is the number of different lots: one random byte's worth.
+const lotRange = 256
+
+// drawLots gives each free link a lot that is negative in that share of cases.
+func (e *ending) drawLots(lots []int16, odds float32, random *rand.Rand) {
+	var word uint64
+	limit := int16(odds * lotRange)
+	for i, l := range e.links[:e.free] {
+		if i%8 == 0 {
+			word = random.Uint64()
+		}
+		lots[l.river] = int16(word%lotRange) - limit
+		word /= lotRange
+	}
 }
 
 // play gives the seat each free river whose lot, times sign, is negative, and then spends its options.
@@ -135,7 +153,7 @@ func (e *ending) spendOptions() {
 func (e *ending) missing(l link) float32 {
 	a, b := e.parent[l.a], e.parent[l.b]
 	if a == b {
-		return e.spare * k.spareShare
+		return e.spare * spareShare
 	}
 	return e.gain(a, b)
 }

@@ -12,7 +12,7 @@ import (
 // for each mine, imagines the game again with the stakes to play for, and keeps those that are then safe.
 func (p *pilot) Setup(ctx context.Context, at bot.Position) []game.Future {
 	board := at.State.Map()
-	if !at.State.Rules().Futures || len(board.Mines) == 0 || at.State.TurnsLeft(at.Seat) == 0 || k.betLikely > 1 {
+	if !at.State.Rules().Futures || len(board.Mines) == 0 || at.State.TurnsLeft(at.Seat) == 0 {
 		return nil
 	}
 	b := p.newBudget(ctx, at, setupMoves)
@@ -20,15 +20,18 @@ func (p *pilot) Setup(ctx context.Context, at bot.Position) []game.Future {
 		return nil
 	}
 	c, random := newChart(at.State, at.Seat, b), at.Rand(p.seed)
-	likely, safe := k.betLikely, k.betSafe
+	var likely, safe float32 = crowdLikely, crowdSafe
+	if at.State.Seats() == 2 {
+		likely, safe = duelLikely, duelSafe
+	}
 	bets := proposeBets(c, odds(c, at, nil, random, b.part(0.5)), likely)
 	if len(bets) == 0 {
 		return nil
 	}
-	chances := odds(c, at, bets, random, b.part(1))
+	reached := odds(c, at, bets, random, b.part(1))
 	var futures []game.Future
 	for _, bet := range bets {
-		if chance := chances[int(bet.Site)*c.width+c.mineNumber(bet.Mine)]; chance >= safe {
+		if chance := reached[int(bet.Site)*c.width+c.mineNumber(bet.Mine)]; chance >= safe {
 			futures = append(futures, bet.Future)
 			at.Note.Site(bet.Site, float64(bet.Stake), "future")
 			at.Note.Say("Bets %d points on joining mine %d to site %d, which it does in %.0f%% of the games it imagines.",
@@ -39,7 +42,7 @@ func (p *pilot) Setup(ctx context.Context, at bot.Position) []game.Future {
 }
 
 // proposeBets picks, for each mine, the site with the best stake times its chance above the least that will do.
-func proposeBets(c *chart, chances []float32, least float32) (bets []game.Bet) {
+func proposeBets(c *chart, reached []float32, least float32) (bets []game.Bet) {
 	for i, mine := range c.mines {
 		source := c.board.Mines[mine]
 		if c.mineNumber(source) != i {
@@ -49,7 +52,7 @@ func proposeBets(c *chart, chances []float32, least float32) (bets []game.Bet) {
 		var bestValue float32
 		for site, distance := range c.board.Distances()[mine] {
 			stake := int64(distance) * int64(distance) * int64(distance)
-			value := float32(stake) * (chances[site*c.width+i] - least)
+			value := float32(stake) * (reached[site*c.width+i] - least)
 			if distance > 0 && value > bestValue && c.board.MineAt(int32(site)) < 0 {
 				future := game.Future{Source: c.board.Sites[source].ID, Target: c.board.Sites[site].ID}
 				best, bestValue = game.Bet{Future: future, Mine: source, Site: int32(site), Stake: stake}, value
@@ -66,7 +69,7 @@ func proposeBets(c *chart, chances []float32, least float32) (bets []game.Bet) {
 func odds(c *chart, at bot.Position, bets []game.Bet, random *rand.Rand, b *budget) []float32 {
 	own := c.view(at.Seat, bets, b)
 	joined, games := make([]float32, len(own.worth)), float32(0)
-	note := func(node int32, mines mineSet) {
+	record := func(node int32, mines mineSet) {
 		for mine, row := 0, own.row(joined, node); mines != 0; mine, mines = mine+1, mines>>1 {
 			row[mine] += float32(mines & 1)
 		}
@@ -74,12 +77,10 @@ func odds(c *chart, at bot.Position, bets []game.Bet, random *rand.Rand, b *budg
 	if at.State.Seats() == 2 {
 		e, lots := newEnding(own), make([]int16, len(c.board.Rivers))
 		for ; games < mostBetGames && b.within(1); games++ {
-			for i := range lots {
-				lots[i] = int16(random.Uint32()&255) - int16(k.betDeal*256)
-			}
+			e.drawLots(lots, betOdds, random)
 			e.play(lots, 1)
 			for node, root := range e.parent {
-				note(int32(node), e.held[root])
+				record(int32(node), e.held[root])
 			}
 			b.spend(2 * e.steps())
 		}
@@ -90,18 +91,18 @@ func odds(c *chart, at bot.Position, bets []game.Bet, random *rand.Rand, b *budg
 			f.imagine()
 			f.build(crowd.scheme, func() {
 				for _, t := range f.plan[f.first:] {
-					note(t.node, f.joined)
+					record(t.node, f.joined)
 				}
 			})
 			f.priceOptions()
 		}
 	}
-	chances := make([]float32, len(c.squares))
+	reached := make([]float32, len(c.squares))
 	for site, node := range own.nodeOf {
 		for mine := 0; node >= 0 && mine < own.width; mine++ {
 			// The two games that are added keep a handful of lucky ones from looking sure.
-			chances[site*own.width+mine] = own.row(joined, node)[mine] / (games + 2)
+			reached[site*own.width+mine] = own.row(joined, node)[mine] / (games + 2)
 		}
 	}
-	return chances
+	return reached
 }

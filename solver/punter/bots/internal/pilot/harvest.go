@@ -6,7 +6,7 @@ import "math/bits"
 // richest ground, gathers the best sites next to the tree, and does so again a few times.
 func (p *planner) harvest() {
 	weighed := mineSet(0)
-	for rounds := int(k.harvestRounds); rounds > 0 && p.movesLeft > 0 && !p.budget.late(); rounds-- {
+	for rounds := harvestRounds; rounds > 0 && p.movesLeft > 0 && !p.budget.late(); rounds-- {
 		if weighed != p.joined {
 			weighed = p.joined
 			for node := range p.weight {
@@ -38,7 +38,7 @@ func (p *planner) richest() int32 {
 			continue
 		}
 		r := &p.routes[node]
-		stay := k.stayShare * float32(p.movesLeft-int(r.moves))
+		stay := stayShare * float32(p.movesLeft-int(r.moves))
 		rate := (p.earnedAlong(node) + stay*p.weight[node]/p.sites[node]) / (float32(r.cost)/claimCost + stay)
 		if rate > bestRate && p.fits(node, p.movesLeft) {
 			best, bestRate = node, rate

@@ -56,7 +56,7 @@ func (p *pilot) consider(at bot.Position, b *budget) (river int32, found bool) {
 	}
 	c, random := newChart(at.State, at.Seat, b), at.Rand(p.seed)
 	own := c.view(at.Seat, at.State.Bets(at.Seat), b)
-	if at.State.Seats() == int(k.duelSeats) {
+	if at.State.Seats() == 2 {
 		rival := c.view(1-at.Seat, nil, b)
 		if g := newEndgame(own, rival, b); g != nil && len(c.mines) == len(board.Mines) {
 			if river, growth, solved := g.solve(); solved {

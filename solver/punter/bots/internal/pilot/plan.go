@@ -88,7 +88,7 @@ func (p *planner) grow(s scheme) {
 	if p.movesLeft > 0 {
 		p.rate = 0
 	} else {
-		p.rate = max(p.rate, k.rateFloor*(p.gain-gain)/float32(max(1, moves)))
+		p.rate = max(p.rate, leastRate*(p.gain-gain)/float32(max(1, moves)))
 	}
 }
 

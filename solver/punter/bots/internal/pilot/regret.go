@@ -12,6 +12,8 @@ type forecast struct {
 	random *rand.Rand
 	// risk is the chance that a link is taken in a world.
 	risk []float32
+	// harshness scales those chances.
+	harshness float32
 	// optionCost is what an option costs a plan. It rises while plans run out of options, and falls while they do not.
 	optionCost float32
 
@@ -21,7 +23,7 @@ type forecast struct {
 	// gains and rates sum those of the plans.
 	gains, rates float32
 
-	// The rest is scratch, by twig.
+	// By twig of the latest tree: the worth, mines and size of all that hangs from it, and the cost of the way round its link.
 	below  []float32
 	held   []mineSet
 	size   []int32
@@ -31,7 +33,7 @@ type forecast struct {
 func newForecast(v *view, random *rand.Rand, b *budget) *forecast {
 	links := len(v.links)
 	return &forecast{
-		planner: newPlanner(v, b), random: random, optionCost: k.optionCost,
+		planner: newPlanner(v, b), random: random, harshness: 1, optionCost: firstOptionCost,
 		risk: make([]float32, links), open: make([]float32, links), used: make([]float32, links), loss: make([]float32, links),
 	}
 }
@@ -39,17 +41,17 @@ func newForecast(v *view, random *rand.Rand, b *budget) *forecast {
 // imagine draws a world. A free river that is taken in it may still have its option.
 func (f *forecast) imagine() {
 	option := f.dearCost()
-	harshness := (1 + k.riskSpread*(2*f.random.Float32()-1)) * (1 << 16)
+	harshness := f.harshness * (1 + riskSpread*(2*f.random.Float32()-1)) * (1 << 16)
 	var word uint64
 	for i, risk := range f.risk {
 		if i%4 == 0 {
 			word = f.random.Uint64()
 		}
-		draw, limit := float32(uint16(word)), min(risk*harshness, k.mostRisk*(1<<16))
+		draw, limit := float32(uint16(word)), min(risk*harshness, mostRisk*(1<<16))
 		word >>= 16
 		cost := option
 		switch {
-		case i >= f.free && draw < limit, i < f.free && draw < limit*k.optionGone:
+		case i >= f.free && draw < limit, i < f.free && draw < limit*optionGone:
 			cost = 0
 		case i < f.free && draw >= limit:
 			cost = claimCost
@@ -102,12 +104,13 @@ func (f *forecast) sample(s scheme) {
 	f.priceOptions()
 }
 
+// priceOptions moves the cost of an option, by ever smaller steps, to where plans just use them all.
 func (f *forecast) priceOptions() {
 	step := 1 + 1/(3+f.worlds/4)
-	if f.optionsLeft > int(k.optionReserve*float32(f.options)) {
+	if f.optionsLeft > 0 {
 		step = 1 / step
 	}
-	f.optionCost = min(max(f.optionCost*step, 0.5), 1+k.optionCap*float32(f.moves)/float32(max(1, f.options)))
+	f.optionCost = min(max(f.optionCost*step, leastOptionCost), 1+float32(f.moves)/float32(max(1, f.options)))
 }
 
 // tallyTree finds what losing each link of the latest tree would cost: the
@@ -118,9 +121,7 @@ func (f *forecast) tallyTree() {
 		return
 	}
 	f.findDetours()
-	now := f.score() - f.base
-	final, usualScore := now+f.gain, 1+now+(f.gains+f.gain)/(f.worlds+1)
-	scale := usualScore * (1 + k.bold)
+	felt := f.feeling()
 	f.below, f.held, f.size = f.below[:0], f.held[:0], f.size[:0]
 	for _, t := range tree {
 		f.below, f.held, f.size = append(f.below, f.row(f.worth, t.node)...), append(f.held, f.mines[t.node]), append(f.size, 1)
@@ -137,16 +138,27 @@ func (f *forecast) tallyTree() {
 		split := f.earned(f.below, i, f.joined&^f.held[i]) + f.earned(f.sums, 0, f.held[i]) - f.earned(f.below, i, f.held[i])
 		loss := split
 		if f.held[i] == 0 {
-			loss = max(split*k.leastLoss, split-f.rate*k.refund*float32(f.size[i]))
+			loss = max(split*leastLoss, split-f.rate*refund*float32(f.size[i]))
 		}
 		if detour := float32(f.detour[i]); detour < far {
-			move := max(f.rate, k.leastMove*f.gain/float32(len(f.plan)))
-			loss = min(loss, k.detourCost*move*(detour/claimCost-k.detourFree))
+			move := max(f.rate, leastMove*f.gain/float32(len(f.plan)))
+			loss = min(loss, move*(detour/claimCost-detourFree))
 		}
 		f.used[t.link]++
-		f.loss[t.link] += loss * scale * scale / ((usualScore*k.bold + final) * (usualScore*k.bold + max(0, final-loss)))
+		f.loss[t.link] += felt(loss)
 	}
 	f.budget.spend(len(tree) * (4 + f.width/2))
+}
+
+// feeling returns how much a loss hurts in this world. Rank is what counts, so
+// a score s is valued as s/(s+c), scaled to leave a loss in an average world as it is.
+func (f *forecast) feeling() func(loss float32) float32 {
+	now := f.score() - f.base
+	final, usual := now+f.gain, 1+now+(f.gains+f.gain)/(f.worlds+1)
+	cushion, scale := boldness*usual, (1+boldness)*usual
+	return func(loss float32) float32 {
+		return loss * scale / (cushion + final) * scale / (cushion + max(0, final-loss))
+	}
 }
 
 // findDetours finds, for each twig, the cheapest way round the link to its

@@ -22,11 +22,11 @@ type branch struct {
 	pairs   float32
 }
 
-// search grows a tree of the heaviest rivers, and returns the first moves, best first.
+// search grows a tree of the heaviest rivers, and returns its root, with the best move first.
 func (d *duel) search() *branch {
 	d.calibrate()
 	root := d.weighRoot()
-	for k.tree > 0 && root.pairs >= k.leastPairs && !d.settled() && !root.decided(d.budget.used()) && d.budget.within(1) {
+	for root.pairs >= leastPairs && !d.settled() && !root.decided(d.budget.used()) && d.budget.within(1) {
 		d.descend(root, 0)
 	}
 	slices.SortStableFunc(root.replies, func(a, b branch) int { return cmp.Compare(b.visits, a.visits) })
@@ -40,14 +40,14 @@ func (d *duel) weighRoot() *branch {
 		pairs := float32(d.weigh(min(64, 4+int(root.pairs))))
 		root.pairs += pairs
 		for _, river := range d.open {
-			sums[river] += pairs * d.worth(0, river)
+			sums[river] += pairs * d.worth(river)
 		}
-		enough := root.pairs >= k.leastPairs && (k.tree > 0 && d.budget.used() >= float64(k.rootShare) || root.pairs >= mostPairs)
+		enough := root.pairs >= leastPairs && (d.budget.used() >= rootShare || root.pairs >= mostPairs)
 		if enough || root.pairs >= settledPairs && d.settled() || !d.budget.within(1) {
 			break
 		}
 	}
-	root.replies = d.heaviest(int(k.rootWidth), func(river int32) float32 { return sums[river] / root.pairs })
+	root.replies = d.heaviest(rootWidth, func(river int32) float32 { return sums[river] / root.pairs })
 	return root
 }
 
@@ -57,7 +57,7 @@ func (b *branch) decided(used float64) bool {
 	for _, reply := range b.replies {
 		first, second = max(first, reply.visits), max(second, min(first, reply.visits))
 	}
-	return len(b.replies) < 2 || b.visits >= mostLines || b.visits > 20 && float64(first-second) > float64(b.visits)*(1-used)/used
+	return len(b.replies) < 2 || b.visits >= mostLines || b.visits >= fewestLines && float64(first-second) > float64(b.visits)*(1-used)/used
 }
 
 // heaviest lists the open rivers of most swing, leaving out those far below the first.
@@ -75,7 +75,7 @@ func (d *duel) heaviest(most int, swing func(river int32) float32) []branch {
 		best = slices.Insert(best, at, branch{river: river, swing: w})
 		best = best[:min(most, len(best))]
 	}
-	for len(best) > 0 && best[len(best)-1].swing < k.cutoff*best[0].swing {
+	for len(best) > 0 && best[len(best)-1].swing < cutoff*best[0].swing {
 		best = best[:len(best)-1]
 	}
 	return best
@@ -86,22 +86,22 @@ func (d *duel) descend(from *branch, side int) {
 	from.visits++
 	switch {
 	case from.pairs == 0:
-		from.pairs = float32(d.weigh(int(k.leafPairs)))
-		from.replies = d.heaviest(int(k.leafWidth), func(river int32) float32 { return d.worth(side, river) })
+		from.pairs = float32(d.weigh(leafPairs))
+		from.replies = d.heaviest(leafWidth, d.worth)
 	case len(from.replies) == 0:
 		d.budget.spend(len(d.live))
-	case from.pairs < k.leafPairs*k.refine*float32(math.Sqrt(float64(from.visits))):
-		pairs := float32(d.weigh(int(k.leafPairs)))
+	case from.pairs < leafPairs*refinement*float32(math.Sqrt(float64(from.visits))):
+		pairs := float32(d.weigh(leafPairs))
 		from.pairs += pairs
 		for i := range from.replies {
 			reply := &from.replies[i]
-			reply.swing += (d.worth(side, reply.river) - reply.swing) * pairs / from.pairs
+			reply.swing += (d.worth(reply.river) - reply.swing) * pairs / from.pairs
 		}
 	default:
 		next := from.choose()
 		at := slices.Index(d.open, next.river)
 		d.open = slices.Delete(d.open, at, at+1)
-		d.lots[next.river] = certain * int16(2*side-1)
+		d.lots[next.river] = int16(2*side - 1)
 		d.descend(next, 1-side)
 		d.open = slices.Insert(d.open, at, next.river)
 	}
@@ -128,7 +128,7 @@ func (b *branch) backUp() {
 		sum += reply.visits * (reply.swing - reply.after)
 		lines += reply.visits
 	}
-	b.after = (sum + k.prior*k.tempo*top) / (lines + k.prior)
+	b.after = (sum + tempo*top) / (lines + 1)
 }
 
 // choose picks the reply to look into: the best, with a bonus for the heavy and the little tried.
@@ -139,10 +139,10 @@ func (b *branch) choose() *branch {
 		after += reply.visits * reply.after
 	}
 	usual := after / max(1, lines)
-	urge := k.explore * float32(math.Sqrt(float64(lines+1)))
+	urge := exploration * float32(math.Sqrt(float64(lines+1)))
 	best, bestScore := 0, float32(math.Inf(-1))
 	for i, reply := range b.replies {
-		value := reply.swing - (reply.visits*reply.after+k.doubt*usual)/(reply.visits+k.doubt)
+		value := reply.swing - (reply.visits*reply.after+usual)/(reply.visits+1)
 		if score := value + urge*reply.swing/(1+reply.visits); score > bestScore {
 			best, bestScore = i, score
 		}

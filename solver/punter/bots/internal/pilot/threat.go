@@ -14,7 +14,7 @@ func (c *crowd) senseThreats() {
 		}
 	}
 	for _, mine := range c.board.Mines {
-		threaten(mine, k.mineThreat)
+		threaten(mine, mineThreat)
 	}
 	history := c.at.History
 	for _, turn := range history[max(0, len(history)-c.state.Seats()):] {
@@ -22,13 +22,13 @@ func (c *crowd) senseThreats() {
 			continue
 		}
 		for _, river := range slices.Concat(turn.Claims, turn.Options) {
-			threaten(c.board.Rivers[river].A, k.tipThreat)
-			threaten(c.board.Rivers[river].B, k.tipThreat)
+			threaten(c.board.Rivers[river].A, tipThreat)
+			threaten(c.board.Rivers[river].B, tipThreat)
 		}
 	}
 	if top := slices.Max(c.dealtDenial); top > 0 {
-		for river, denial := range c.dealtDenial {
-			c.threat[river] += k.dealThreat * denial / top
+		for river, worth := range c.dealtDenial {
+			c.threat[river] += scrambleThreat * worth / top
 		}
 	}
 }
@@ -36,7 +36,7 @@ func (c *crowd) senseThreats() {
 // studyRivals plans for the rivals as it would for pilot, and adds the rivers
 // that they need to the threats. Those it has no time for are taken to be like the rest.
 func (c *crowd) studyRivals(views []*view) {
-	start, end := c.budget.used(), c.budget.after(float64(k.rivalShare))
+	start, end := c.budget.used(), c.budget.after(rivalShare)
 	for i, v := range views {
 		if !c.budget.within(end) {
 			break
@@ -62,7 +62,7 @@ func (c *crowd) studyRivals(views []*view) {
 		weight := float32(c.state.Seats()-1) / float32(len(c.rivals))
 		for link, l := range f.links {
 			loss, planned := f.regret(link)
-			c.threat[l.river] += weight * (k.planThreat*planned + k.lossThreat*loss/losses*float32(f.moves))
+			c.threat[l.river] += weight * (planThreat*planned + regretThreat*loss/losses*float32(f.moves))
 		}
 	}
 }
@@ -71,14 +71,16 @@ func (c *crowd) studyRivals(views []*view) {
 func (c *crowd) assess(f *forecast) {
 	rivals, rivers := float64(c.state.Seats()-1), float64(len(c.board.Rivers))
 	// Any river is in more danger among many rivals, on a small map, and early on.
-	base := k.baseThreat * float32(math.Pow(rivals/usualRivals, float64(k.crowdPower))*
-		math.Pow(usualRivers/rivers, float64(k.sizePower))*math.Pow(float64(k.late), float64(c.state.Turn())/rivers))
+	base := baseThreat * float32(math.Pow(rivals/usualRivals, rivalsPower)*
+		math.Pow(rivers/usualRivers, riversPower)*math.Pow(lateThreat, float64(c.state.Turn())/rivers))
+	// On a large map, pilot can secure a long route bit by bit while the rivals are elsewhere.
+	f.harshness = float32(min(1, math.Pow(rivers/calmRivers, calmPower)))
 	for i, l := range f.links {
 		pressure := f.wait() * (base + c.threat[l.river])
 		switch {
 		case i < f.free:
 		case rivals > 1:
-			pressure *= k.optionThreat
+			pressure *= optionThreat
 		default:
 			pressure = 0
 		}
@@ -88,4 +90,4 @@ func (c *crowd) assess(f *forecast) {
 }
 
 // wait is 0 for a seat's last move, which nobody can forestall, and nears 1 when it has many.
-func (v *view) wait() float32 { return float32(v.moves-1) / (float32(v.moves) + k.shortWait) }
+func (v *view) wait() float32 { return float32(v.moves-1) / (float32(v.moves) + shortWait) }

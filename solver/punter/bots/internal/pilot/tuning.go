@@ -2,65 +2,151 @@ package pilot
 
 import "time"
 
+// Time.
 const (
-	stepsPerIteration = 1000
-	slowStep          = 25 * time.Nanosecond
-	usualThought      = 250 * time.Millisecond
-	thinkShare        = 0.9
-	clockShare        = 0.6
-	setupMoves        = 10
-
-	mostMines   = 32
-	fewestMines = 4
-	mostSquares = 400_000
-
-	calibrationDeals = 32
-	mostPairs        = 4000
-	mostLines        = 20000
-	mostWorlds       = 5000
-	mostRivalWorlds  = 300
-	mostTrialWorlds  = 100
-	mostBetGames     = 2000
-	leastSetupViews  = 100
-	endgameShare     = 0.5
-	settledPairs     = 100
-	settledSpreads   = 3
-	viewShare        = 0.2
-	detourReach      = 8
-	leastViews       = 6
-	quickLook        = 256
-	mostIterations   = 100_000_000
-	usualRivals      = 3
-	usualRivers      = 150
-	firstTrialShare  = 0.5
-	firstCheck       = 128
-	lastWorldShare   = 0.97
-	worldNoise       = 3
-	trifle           = 0.0005
-	longestThought   = 2 * time.Second
-	stepsPerLook     = 10000
-	mostDetourSteps  = 2_000_000
-	fewestOptions    = 4
-	mostOptionSteps  = 10000
-	mostScrambles    = 1500
+	// thinkShare is the part of think that is used, and clockShare that of the referee's clock.
+	thinkShare, clockShare = 0.9, 0.6
+	// usualThought is the time for a move when nothing limits it, and longestThought the most that a long clock is given.
+	usualThought, longestThought = 250 * time.Millisecond, 2 * time.Second
+	setupMoves                   = 10
+	stepsPerIteration            = 1000
+	mostIterations               = 200_000
+	// slowStep is what a step takes on a slow machine, or on a map too large for the caches.
+	slowStep = 25 * time.Nanosecond
+	// Inner loops look at the clock after so many steps, and the greedy choice after so many rivers.
+	stepsPerLook, quickLook = 10_000, 256
+	// A move, a setup and the study of each rival are not begun without the time for so many views.
+	leastViews, leastSetupViews, viewsPerRival = 6, 100, 25
 )
 
-type knobs struct {
-	spareShare, generous, generousSpread, closeShare, pairing, greed, duelDenial                                                                                                                                                                                    float32
-	prior, tree, rootShare, rootWidth, cutoff, leafPairs, leafWidth, tempo, explore                                                                                                                                                                                 float32
-	rateFloor, harvestRounds, stayShare, optionCost, riskSpread, mostRisk, optionGone                                                                                                                                                                               float32
-	optionReserve, optionCap, leastLoss, refund, leastMove, detourCost, detourFree                                                                                                                                                                                  float32
-	mineThreat, tipThreat, rivalShare, planThreat, lossThreat, shortWait, crowdPower, baseThreat                                                                                                                                                                    float32
-	optionThreat, seedShare, thrift, schemeShare, denial, waste, optionWaste, haste, attached                                                                                                                                                                       float32
-	scrambleRivers, aloof, nearGap, keen, jealous, leastPairs, refine, doubt, endgameSize, betLikely, betSafe, betDeal, dealShare, dealThreat, blendOpt, bold, sizePower, late, dealOpt, dealP, dealSpread, dealClose, dealDenial, blend, duelSeats, x1, x2, x3, x4 float32
-}
+// Sizes, which keep huge maps affordable.
+const (
+	// A chart has up to mostMines, and fewer where that would make more than mostSquares numbers.
+	mostMines, fewestMines, mostSquares = 32, 4, 400_000
+	// An ending spends fewer options than the seat has, where they would take more than mostOptionSteps.
+	fewestOptions, mostOptionSteps = 4, 10_000
+	// A planner looks this many moves further than it can afford, for ways round.
+	detourReach     = 8
+	mostDetourSteps = 2_000_000
+)
 
-var k = knobs{
-	spareShare: 0.8, generous: 0, generousSpread: 0, closeShare: 0.5, greed: 0.01, duelDenial: 1,
-	prior: 1, tree: 1, rootShare: 0.2, rootWidth: 10, cutoff: 0.4, leafPairs: 32, leafWidth: 5, tempo: 0.5, explore: 0.15,
-	rateFloor: 0.7, harvestRounds: 3, stayShare: 0.3, optionCost: 3, riskSpread: 0.5, mostRisk: 0.8, optionGone: 0.5,
-	optionReserve: 0, optionCap: 1, leastLoss: 0.1, refund: 0.8, leastMove: 0.5, detourCost: 1, detourFree: 0.8,
-	mineThreat: 0.3, tipThreat: 0.15, rivalShare: 0.3, planThreat: 0.2, lossThreat: 0.1, shortWait: 3, crowdPower: 0.3, baseThreat: 0.55,
-	optionThreat: 0.5, seedShare: 0.3, thrift: 0.5, schemeShare: 0.2, denial: 0.17, waste: 0.3, optionWaste: 1, haste: 0.05, attached: 0.05,
-	duelSeats: 2, scrambleRivers: 1500, aloof: 0.5, nearGap: 0.5, jealous: 0.5, leastPairs: 150, refine: 0.8, doubt: 1, endgameSize: 14, betLikely: 0.5, betSafe: 0.75, betDeal: 0.55, dealOpt: 0.5, dealP: 0.75, dealShare: 0.35, dealThreat: 0.7, blend: 1.3, blendOpt: 0.5, bold: 3, sizePower: 0.2, late: 0.6, dealSpread: 0.1, dealClose: 1, dealDenial: 0.7,
-}
+// Deals in a duel.
+const (
+	// fairShare of both scores together is a fair lead, as measured on some deals that may take a share of the time.
+	fairShare, calibrationDeals, calibrationShare = 0.5, 32, 0.1
+	// greed keeps points worth something when the result is no longer in doubt.
+	greed = 0.01
+	// spareShare is what one more option is worth, as a share of the last that was bought.
+	spareShare = 0.8
+	// The winner is settled if, after so many pairs of deals, the mean lead is so many standard deviations.
+	settledPairs, settledSpreads = 100, 3
+)
+
+// The tree of a duel.
+const (
+	// The first position gets from leastPairs to mostPairs of deals, and between those rootShare of the time.
+	leastPairs, mostPairs, rootShare = 150, 4000, 0.2
+	// Later positions get leafPairs, and in time refinement times that, times the root of their visits.
+	leafPairs, refinement = 32, 0.8
+	// A position has so many moves, none with less than cutoff of the greatest swing.
+	rootWidth, leafWidth, cutoff = 10, 5, 0.4
+	// tempo is what having the move is worth, as a share of the greatest swing.
+	tempo       = 0.5
+	exploration = 0.15
+	// The search may stop early from fewestLines on, and does at mostLines.
+	fewestLines, mostLines = 20, 20_000
+	// An endgame is tried if it has about this many free rivers, and given up after this share of the time.
+	endgameSize, endgameShare = 14, 0.5
+)
+
+// The scramble.
+const (
+	// On a map of more than scrambleRivers, the fight at the mines matters less than the time it takes.
+	scrambleRivers, scrambleShare, mostScrambles = 1500, 0.35, 1500
+	// Each side is dealt a river with scrambleOdds, give or take scrambleSpread, and gets a share of its options.
+	scrambleOdds, scrambleSpread, scrambleOptions = 0.43, 0.1, 0.5
+)
+
+// Threats. A threat of t puts a river at a risk of t/(1+t).
+const (
+	// baseThreat is that to any river at the start, among usualRivals on a map of usualRivers.
+	baseThreat, usualRivals, usualRivers = 0.55, 3, 150
+	// It goes with these powers of the rivals and the rivers, and falls to lateThreat of itself by the end.
+	rivalsPower, riversPower, lateThreat = 0.3, -0.2, 0.6
+	// These are added at a mine, next to a rival's last move, and for the heaviest river of the scramble.
+	mineThreat, tipThreat, scrambleThreat = 0.3, 0.15, 0.7
+	// These are added for each rival that plans the river, and that would regret it as much as any move of its own.
+	planThreat, regretThreat = 0.2, 0.1
+	// optionThreat scales the threat to an option.
+	optionThreat = 0.5
+	// With shortWait moves to go, threats count about half.
+	shortWait = 3
+	// Rivals get rivalShare of the time, for up to mostRivalWorlds each.
+	rivalShare, mostRivalWorlds = 0.3, 300
+)
+
+// Worlds.
+const (
+	// Worlds differ in harshness by riskSpread either way, but no river's risk passes mostRisk.
+	riskSpread, mostRisk = 0.5, 0.8
+	// On maps of more than calmRivers, harshness goes with this power of the rivers.
+	calmRivers, calmPower = 300, -0.4
+	// optionGone is the chance that a river which is taken loses its option too.
+	optionGone = 0.5
+	// An option costs a plan this many further moves at first, and never less than the second.
+	firstOptionCost, leastOptionCost = 3, 0.5
+	// Worlds end at mostWorlds or at lastWorldShare of the time. From firstCheck on they end sooner
+	// if worldNoise over the root of their number, of the best value, is less than its lead or than a trifle of the score.
+	mostWorlds, lastWorldShare     = 5000, 0.97
+	firstCheck, worldNoise, trifle = 128, 3, 0.0005
+)
+
+// Plans.
+const (
+	// A plan may start from any network with seedShare of the sites of the largest.
+	seedShare = 0.3
+	// A thrifty scheme spends at most this share of its moves on joining mines.
+	thrift = 0.5
+	// Schemes get schemeShare of the time, or openingShare while no network has more than youngNetwork sites.
+	schemeShare, openingShare, youngNetwork = 0.2, 0.35, 2
+	// No more are tried than can have buildsPerTrial each, and a round has up to mostTrialWorlds.
+	buildsPerTrial, mostTrialWorlds = 4, 100
+	// A harvest strikes out so many times, and expects to spend stayShare of the remaining moves where it lands.
+	harvestRounds, stayShare = 3, 0.3
+	// A last move is worth at least this share of an average one.
+	leastRate = 0.7
+)
+
+// Regret.
+const (
+	// When a branch without mines is lost, refund of its moves earn elsewhere, but leastLoss of it is gone for good.
+	refund, leastLoss = 0.8, 0.1
+	// A way round costs its moves less detourFree, each worth at least leastMove of an average one.
+	detourFree, leastMove = 0.8, 0.5
+	// The lower boldness is, the more a point counts in a poor world than in a rich one.
+	boldness = 3
+)
+
+// The value of a move in a crowd.
+const (
+	// haste is added to every risk, so that safe rivers are taken in the end too.
+	haste = 0.05
+	// consensus is the share of a river's urgency that depends on how many plans have it.
+	consensus = 0.5
+	// A planned river saves savedMove of a move, and attached more if it touches a network with a mine.
+	savedMove, attached = 0.3, 0.05
+	// denial weighs the rivals' regrets. One whose score is nearGap away in logarithm counts half, and aloof is added to the sum of the weights.
+	denial, nearGap, aloof = 0.17, 0.5, 0.5
+	// The scramble has this much say without options and with them, and within it denial has scrambleDenial.
+	scrambleSay, scrambleSayWithOptions, scrambleDenial = 1.3, 0.5, 0.7
+)
+
+// Futures.
+const (
+	// A site is proposed if pilot reaches it this often by chance, and bet on if it does so this often when it tries.
+	duelLikely, duelSafe   = 0.5, 0.75
+	crowdLikely, crowdSafe = 0.25, 0.5
+	// In a duel pilot counts on this share of the rivers, as the rival does not know what to stop.
+	betOdds      = 0.55
+	mostBetGames = 2000
+)
