@@ -21,13 +21,14 @@ import (
 )
 
 type botCommand struct {
-	Bot      string `arg:"" help:"A built-in bot, or with --connect also exec:PATH or a bot of the roster."`
-	Connect  string `placeholder:"HOST:PORT" help:"Play online, on this server."`
-	Name     string `help:"The name to give in the handshake."`
-	Seed     string `env:"TOWPATH_SEED" placeholder:"N" help:"The seed of a built-in bot. A fresh one by default."`
-	MoveTime string `env:"TOWPATH_MOVE_TIME" placeholder:"D" help:"The server's time for a move (default 1s)."`
-	Notes    bool   `env:"TOWPATH_NOTES" help:"Write the bot's reasoning to stderr, as tagged lines."`
-	Data     string `placeholder:"DIR" default:"./towpath-data" help:"The data folder, whose bots may be named."`
+	Bot        string `arg:"" help:"A built-in bot, or with --connect also exec:PATH or a bot of the roster."`
+	Connect    string `placeholder:"HOST:PORT" help:"Play online, on this server."`
+	Name       string `help:"The name to give in the handshake."`
+	Seed       string `env:"TOWPATH_SEED" placeholder:"N" help:"The seed of a built-in bot. A fresh one by default."`
+	MoveTime   string `env:"TOWPATH_MOVE_TIME" placeholder:"D" help:"The server's time for a move (default 1s)."`
+	Notes      bool   `env:"TOWPATH_NOTES" help:"Write the bot's reasoning to stderr, as tagged lines."`
+	Persistent bool   `env:"TOWPATH_PERSISTENT" help:"Play a whole game on stdin and stdout, with no state."`
+	Data       string `placeholder:"DIR" default:"./towpath-data" help:"The data folder, whose bots may be named."`
 }
 
 func (botCommand) Help() string {
@@ -65,6 +66,9 @@ func (b *botCommand) Run(c *console) error {
 	talk := client.Conversation{Name: cmp.Or(b.Name, spec.String()), Punter: player}
 	if b.Connect != "" {
 		return b.playOnline(c, talk)
+	}
+	if b.Persistent {
+		talk.Mode = client.Persistent
 	}
 	return playOffline(c, talk)
 }
@@ -122,7 +126,7 @@ func (b *botCommand) playOnline(c *console, talk client.Conversation) error {
 	defer func() { _ = conn.Close() }()
 	defer context.AfterFunc(c.ctx, func() { _ = conn.Close() })()
 	c.sayf("Connected to %s as %s", b.Connect, input.Quote(talk.Name))
-	talk.Online = true
+	talk.Mode = client.Online
 	ending, err := talk.Hold(c.ctx, conn, conn)
 	switch {
 	case c.ctx.Err() != nil:

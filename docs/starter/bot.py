@@ -2,6 +2,7 @@
 """A starter punter. It grows outwards from the mines; make choose() your own."""
 
 import json
+import os
 import sys
 from typing import Any
 
@@ -47,15 +48,21 @@ def choose(state: Json) -> Json:
     return {"claim": {"punter": state["me"], "source": source, "target": target}}
 
 
+# Offline, every message goes to a new process, and the state is its only memory.
+offline = os.environ.get("TOWPATH_PERSISTENT") != "1"
 send({"me": "python-starter"})
 receive()
 while "stop" not in (message := receive()):
     if "map" in message:
         rivers = [[river["source"], river["target"]] for river in message["map"]["rivers"]]
         state = {"me": message["punter"], "free": rivers, "reached": message["map"]["mines"]}
-        send({"ready": state["me"], "state": state})
+        reply = {"ready": state["me"]}
     elif "move" in message:
-        if "state" in message:  # Offline, this is a new process, and the state is its only memory.
-            state = message["state"]
+        state = message["state"] if offline else state
         follow(state, message["move"]["moves"])
-        send(choose(state) | ({"state": state} if "state" in message else {}))
+        reply = choose(state)
+    else:
+        continue
+    send(reply | {"state": state} if offline else reply)
+    if offline:
+        break

@@ -135,7 +135,7 @@ func TestAnOpenTable(t *testing.T) {
 		spec, _ := bots.Parse(name)
 		clients.Go(func() {
 			defer func() { _ = conn.Close() }()
-			talk := client.Conversation{Name: name, Punter: &client.Punter{Bot: spec, Seed: 7, MoveTime: time.Hour}, Online: true}
+			talk := client.Conversation{Name: name, Punter: &client.Punter{Bot: spec, Seed: 7, MoveTime: time.Hour}, Mode: client.Online}
 			if ending, err := talk.Hold(t.Context(), conn, conn); err != nil || len(ending.Scores) != 3 {
 				t.Errorf("%s: %+v, %v", name, ending, err)
 			}

@@ -108,20 +108,24 @@ func main() {
 	receive()
 	var s state
 	for in := receive(); in.Stop == nil; in = receive() {
+		if in.State != nil {
+			s = *in.State
+		}
+		reply := map[string]any{"ready": in.Punter}
 		switch {
 		case in.Map != nil:
 			s = state{Me: in.Punter, Free: in.Map.Rivers, Reached: in.Map.Mines}
-			send(map[string]any{"ready": s.Me, "state": s})
 		case in.Move != nil:
-			if in.State != nil {
-				s = *in.State
-			}
 			s.follow(in.Move.Moves)
-			reply := s.choose()
-			if in.State != nil {
-				reply["state"] = &s
-			}
-			send(reply)
+			reply = s.choose()
+		default:
+			continue
 		}
+		if os.Getenv("TOWPATH_PERSISTENT") != "1" {
+			reply["state"] = s
+			send(reply)
+			return
+		}
+		send(reply)
 	}
 }

@@ -55,12 +55,18 @@ func TestUnderLamduct(t *testing.T) {
 	}
 }
 
+func TestOfflineIsOneExchange(t *testing.T) {
+	if replies, _, err := hold(t, Conversation{}, you, setup+"}", "never read"); len(replies) != 1 || err != nil {
+		t.Error(replies, err)
+	}
+}
+
 func TestOnline(t *testing.T) {
-	replies, ending, err := hold(t, Conversation{Online: true}, you, setup+"}", `{"timeout":1.0}`, prompt+"}", stop)
+	replies, ending, err := hold(t, Conversation{Mode: Online}, you, setup+"}", `{"timeout":1.0}`, prompt+"}", stop)
 	if got := fmt.Sprint(replies, ending, err); got != `[{"ready":0} {"claim":{"punter":0,"source":5,"target":7}}] {0 [1 -4] 1} <nil>` {
 		t.Error(got)
 	}
-	if _, _, err := hold(t, Conversation{Online: true}, you, setup+"}"); !errors.Is(err, ErrHungUp) {
+	if _, _, err := hold(t, Conversation{Mode: Online}, you, setup+"}"); !errors.Is(err, ErrHungUp) {
 		t.Errorf("a game without a stop gave %v", err)
 	}
 }
@@ -77,7 +83,7 @@ func (s *slowOnce) Answer(context.Context, protocol.Request, []byte, time.Time, 
 
 func TestALateReplyStandsForTheNext(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		replies, _, _ := hold(t, Conversation{Online: true, Punter: &slowOnce{}}, prompt+"}", `{"timeout":1.0}`, prompt+"}", prompt+"}")
+		replies, _, _ := hold(t, Conversation{Mode: Online, Punter: &slowOnce{}}, prompt+"}", `{"timeout":1.0}`, prompt+"}", prompt+"}")
 		if got := fmt.Sprint(replies); got != "[1 3]" {
 			t.Error(got)
 		}

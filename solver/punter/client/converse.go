@@ -23,10 +23,22 @@ var ErrHungUp = errors.New("the server hung up before the end of the game")
 type Conversation struct {
 	Name   string
 	Punter Answerer
-	// Online says that the server keeps no state. Otherwise the stream may hold
-	// one exchange of offline mode or a whole game, and only time will tell.
-	Online bool
+	Mode   Mode
 }
+
+// Mode says how much of a game one stream carries.
+type Mode uint8
+
+// The modes.
+const (
+	// Offline is one exchange. The official runner neither closes the stream nor
+	// kills the punter behind a script, so the punter must leave by itself.
+	Offline Mode = iota
+	// Persistent is a whole game, in which late replies are dropped.
+	Persistent
+	// Online is a whole game, in which a late reply answers the next prompt.
+	Online
+)
 
 // Ending is how a conversation went.
 type Ending struct {
@@ -36,18 +48,21 @@ type Ending struct {
 	Timeouts int
 }
 
-// Hold shakes hands and answers until the stop or the end of the stream.
+// Hold shakes hands and answers until its part is over.
 func (c Conversation) Hold(ctx context.Context, in io.Reader, out io.Writer) (Ending, error) {
 	t := talk{Conversation: c, Ending: Ending{Seat: -1}}
 	frames := protocol.NewReader(in)
-	for reply := protocol.AppendHello(nil, c.Name); !t.stopped; {
+	for reply := protocol.AppendHello(nil, c.Name); ; {
 		if reply != nil {
 			// A server that has hung up may still have sent the scores.
 			_, _ = out.Write(protocol.AppendFrame(nil, reply))
 		}
+		if t.over {
+			return t.Ending, nil
+		}
 		payload, err := frames.Next()
 		switch {
-		case errors.Is(err, io.EOF) && c.Online:
+		case errors.Is(err, io.EOF) && c.Mode == Online:
 			return t.Ending, ErrHungUp
 		case errors.Is(err, io.EOF):
 			return t.Ending, nil
@@ -58,14 +73,13 @@ func (c Conversation) Hold(ctx context.Context, in io.Reader, out io.Writer) (En
 			return t.Ending, err
 		}
 	}
-	return t.Ending, nil
 }
 
 // talk is a conversation in progress.
 type talk struct {
 	Conversation
 	Ending
-	stopped bool
+	over bool
 	// took is the time of the last reply.
 	took time.Duration
 	// ahead says that the server holds a late reply, and will take it for the next.
@@ -78,12 +92,13 @@ func (t *talk) respond(ctx context.Context, payload []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.over = t.Mode == Offline && request.Kind != protocol.IsGreeting
 	switch request.Kind {
 	case protocol.IsGreeting:
 		return nil, nil
 	case protocol.IsTimeout:
 		t.Timeouts++
-		t.ahead = t.ahead || t.Online && request.Limit > 0 && t.took >= request.Limit
+		t.ahead = t.ahead || t.Mode == Online && request.Limit > 0 && t.took >= request.Limit
 		if request.State == nil {
 			return nil, nil
 		}
@@ -92,7 +107,7 @@ func (t *talk) respond(ctx context.Context, payload []byte) ([]byte, error) {
 	case protocol.IsSetup:
 		t.Seat = request.Setup.Seat
 	case protocol.IsStop:
-		t.Scores, t.stopped = request.Scores, true
+		t.Scores, t.over = request.Scores, true
 	case protocol.IsPrompt:
 		// Answering this one too would leave the punter a turn behind for the rest of the game.
 		if t.ahead {
@@ -101,8 +116,7 @@ func (t *talk) respond(ctx context.Context, payload []byte) ([]byte, error) {
 			return nil, err
 		}
 	}
-	withState := !t.Online && (request.Kind == protocol.IsSetup || request.State != nil)
-	reply, err := t.Punter.Answer(ctx, request, payload, asked, withState)
+	reply, err := t.Punter.Answer(ctx, request, payload, asked, t.Mode == Offline)
 	t.took = time.Since(asked)
 	return reply, err
 }

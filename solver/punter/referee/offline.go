@@ -31,7 +31,7 @@ type offline struct {
 // Offline seats the executable at an absolute path, with a process for each exchange.
 func Offline(path string, args ...string) Player {
 	return &offline{open: func(t *table, stderr *notes.Listener) exchanger {
-		return program.New(path, args, t.environment(), stderr)
+		return program.New(path, args, t.environment(false), stderr)
 	}}
 }
 

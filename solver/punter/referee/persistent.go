@@ -25,7 +25,7 @@ type persistent struct {
 func Persistent(path string) Player { return &persistent{path: path} }
 
 func (p *persistent) setUp(ctx context.Context, t *table, seat int) answer {
-	p.program = program.New(p.path, nil, t.environment(), &p.stderr)
+	p.program = program.New(p.path, nil, t.environment(true), &p.stderr)
 	var err error
 	if p.process, err = p.program.Start(); err != nil {
 		return failure(err)

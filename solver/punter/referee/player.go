@@ -107,15 +107,13 @@ func (t *table) stopMessage(seat int, teams []string, state []byte) []byte {
 }
 
 // environment tells a program what the protocol cannot.
-func (t *table) environment() []string {
-	wanted := 0
-	if t.Notes {
-		wanted = 1
-	}
+func (t *table) environment(persistent bool) []string {
+	digit := map[bool]string{false: "=0", true: "=1"}
 	return []string{
 		fmt.Sprintf("%s=%d", program.SeedVariable, t.Seed),
 		program.MoveTimeVariable + "=" + strconv.FormatFloat(t.Limits.Move.Seconds(), 'f', -1, 64),
-		fmt.Sprintf("%s=%d", program.NotesVariable, wanted),
+		program.NotesVariable + digit[t.Notes],
+		program.PersistentVariable + digit[persistent],
 	}
 }
 

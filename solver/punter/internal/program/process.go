@@ -19,9 +19,10 @@ import (
 
 // The environment in which a program learns what the protocol does not tell it.
 const (
-	SeedVariable     = "TOWPATH_SEED"
-	MoveTimeVariable = "TOWPATH_MOVE_TIME"
-	NotesVariable    = "TOWPATH_NOTES"
+	SeedVariable       = "TOWPATH_SEED"
+	MoveTimeVariable   = "TOWPATH_MOVE_TIME"
+	NotesVariable      = "TOWPATH_NOTES"
+	PersistentVariable = "TOWPATH_PERSISTENT"
 )
 
 // Grace is how long a process that is done may take to leave by itself.

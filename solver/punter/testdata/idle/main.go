@@ -24,6 +24,9 @@ func main() {
 		} else if bytes.Contains(message, []byte(`"move"`)) {
 			send(`{"pass":{"punter":0},"state":0}`)
 		}
+		if os.Getenv("TOWPATH_PERSISTENT") != "1" && !bytes.Contains(message, []byte(`"you"`)) {
+			return
+		}
 	}
 }
 
