@@ -131,6 +131,8 @@ func (c *console) showLeaderboard(at venue, status *arena.Status) error {
 	c.printColumns(rows, 0, 2, 3, 4, 5, 6, 7, 8, 9)
 	if len(report.Findings) > 0 {
 		c.printf("")
+	} else if duel == nil && len(report.Leaderboard) > 1 {
+		c.printf("\nNo difference is certain: even a bot that always beats another needs %d line-ups with it.", report.LineupsNeeded)
 	}
 	for _, finding := range report.Findings {
 		c.printf("%s", strings.TrimSpace(finding.Text+". "+finding.Detail))

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -70,6 +71,9 @@ func Open(options Options) (*Arena, error) {
 	a := &Arena{options: options, dir: dir, tournaments: map[string]*Tournament{}, groups: map[string]*Tournament{}, unreadable: map[string]error{}}
 	a.ctx, a.stop = context.WithCancel(context.Background())
 	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), draftPrefix) {
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name())) // A crash left it; it will be tried again.
+		}
 		if !store.ValidID(entry.Name()) {
 			continue
 		}
@@ -100,6 +104,7 @@ func (a *Arena) Close() {
 	a.stop()
 	a.mu.Unlock()
 	a.working.Wait()
+	a.finishPruning()
 }
 
 // spawn runs work in the background, unless the arena has been closed.

@@ -109,6 +109,25 @@ func TestCarriesOnAfterARestartWithATornFile(t *testing.T) {
 	}
 }
 
+func TestRefusedResultsPauseAndLoseNothing(t *testing.T) {
+	gate := newTurnstile(10)
+	v := open(t, t.TempDir(), settings{slots: 2, before: gate.wait})
+	tournament := v.start(smallPlan(60))
+	<-gate.held
+	tournament.mu.Lock()
+	_ = tournament.director.file.Close()
+	tournament.mu.Unlock()
+	gate.open()
+	tournament.Wait(t.Context())
+	if status := tournament.Status(); status.State != Paused || !strings.Contains(status.Error, "could not be stored") {
+		t.Fatalf("%s: %s", status.State, status.Error)
+	}
+	if err := tournament.Resume(); err != nil {
+		t.Fatal(err)
+	}
+	expectReference(t, v.finish(tournament))
+}
+
 func TestResultsOutliveTheIndexAndTheCache(t *testing.T) {
 	v := open(t, t.TempDir(), settings{slots: 2})
 	first := v.finish(v.start(smallPlan(12)))

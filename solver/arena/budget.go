@@ -1,9 +1,11 @@
 package arena
 
 import (
+	"context"
 	"log/slog"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"towpath/logs/store"
 )
@@ -27,12 +29,25 @@ func (a *Arena) startPruning() {
 			case <-a.ctx.Done():
 				return
 			case <-a.pruner.due:
-				if err := a.prune(); err != nil {
-					slog.Error("pruning tournament logs", "error", err)
-				}
+				a.pruneOrLog(a.ctx)
 			}
 		}
 	})
+}
+
+// finishPruning spends a little of the closing on the logs of the last games.
+func (a *Arena) finishPruning() {
+	if a.options.Budget > 0 {
+		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+		defer cancel()
+		a.pruneOrLog(ctx)
+	}
+}
+
+func (a *Arena) pruneOrLog(ctx context.Context) {
+	if err := a.prune(ctx); err != nil {
+		slog.Error("pruning tournament logs", "error", err)
+	}
 }
 
 // spend notes new logs.
@@ -47,7 +62,7 @@ func (a *Arena) spend(bytes int64) {
 
 // prune deletes the oldest unpinned logs until a tenth of the budget is free,
 // so that it need not run again after every game.
-func (a *Arena) prune() error {
+func (a *Arena) prune(ctx context.Context) error {
 	before, used := a.pruner.used.Load(), int64(0)
 	var groups []string
 	for _, t := range a.all() {
@@ -63,7 +78,7 @@ func (a *Arena) prune() error {
 	if used <= a.options.Budget {
 		return nil
 	}
-	for target := a.options.Budget - a.options.Budget/10; used > target && a.ctx.Err() == nil; {
+	for target := a.options.Budget - a.options.Budget/10; used > target && ctx.Err() == nil; {
 		oldest, err := a.oldestLogs(groups)
 		if err != nil || len(oldest) == 0 {
 			return err

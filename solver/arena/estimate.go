@@ -12,6 +12,7 @@ import (
 	"towpath/solver"
 	"towpath/solver/arena/plan"
 	"towpath/solver/punter/game"
+	"towpath/solver/queue"
 )
 
 const (
@@ -73,6 +74,10 @@ func (a *Arena) timeMove(ctx context.Context, p *plan.Plan, bot Entrant, at *tab
 	}
 	limit, _ := solver.Request{Options: map[string][]string{"limit": {p.MoveTime}}}.Duration("limit", time.Second)
 	if bot.BuiltIn == "" {
+		// A dashboard without slots of its own is not meant to run programs, and may be unable to.
+		if !slices.ContainsFunc(a.options.Queue.Workers(), func(w queue.Worker) bool { return w.Local && w.Slots > 0 }) {
+			return limit.Seconds()
+		}
 		// A missing snapshot shows as a crash, here as in the games.
 		bot.Program.Path, _ = a.options.Roster.Program(bot.Program.Hash)
 	}

@@ -31,6 +31,9 @@ const (
 	cacheName = "leaderboard.json"
 )
 
+// draftPrefix marks a folder that is not yet a whole tournament.
+const draftPrefix = ".draft-"
+
 // manifest is a tournament's plan, with every name resolved, and its state.
 type manifest struct {
 	stored.Version
@@ -149,7 +152,7 @@ func mapPath(dir, hash string) string { return filepath.Join(dir, "map-"+filepat
 // create makes a tournament's folder, whole or not at all.
 func (a *Arena) create(m *manifest) (*Tournament, error) {
 	t := a.newTournament(store.NewID(), *m)
-	draft, err := os.MkdirTemp(a.dir, ".draft-*")
+	draft, err := os.MkdirTemp(a.dir, draftPrefix)
 	if err != nil {
 		return nil, err
 	}

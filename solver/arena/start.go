@@ -116,6 +116,9 @@ func (a *Arena) findTable(p *plan.Plan, entry *plan.Map, earlier []table) (table
 	if err != nil {
 		return table{}, err
 	}
+	if board == maps.BuiltIn(entry.Name) {
+		entry.Name = strings.ToLower(entry.Name)
+	}
 	if entry.Content = ""; entry.Seats == 0 {
 		entry.Seats = board.Seats()
 	}

@@ -152,6 +152,18 @@ func TestSampleOnKnownNumbers(t *testing.T) {
 	near(t, "worse", worse, 2.5*math.Log(1.25/1.50), 1e-9)
 }
 
+func TestExtremesAreAFairBet(t *testing.T) {
+	// Over all the ways in which line-ups of 2 and of 4 can go, the stake comes back whole.
+	mean := 0.0
+	for way := range 8 {
+		var last Extremes
+		last.Add(2, way%2 == 0)
+		last.Add(4, way/2 == 0)
+		mean += last.Evidence() / 8
+	}
+	near(t, "the mean evidence", mean, 1, 1e-12)
+}
+
 // pairOfGames is a line-up of two games between players who are gap apart.
 func pairOfGames(random *rand.Rand, gap float64) (share float64) {
 	for range 2 {

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"towpath/solver/arena/rating"
 )
@@ -21,8 +19,8 @@ const (
 
 // Finding is something that the games show, in plain words.
 type Finding struct {
-	// Kind is "weakness" for a loss in one slice, "lead" for a difference over
-	// all games, or "fault".
+	// Kind is "weakness" for a loss in one slice, "lead" or "trail" for a
+	// difference over all games, or "fault".
 	Kind   string `json:"kind"`
 	Text   string `json:"text"`
 	Detail string `json:"detail"`
@@ -32,12 +30,15 @@ type Finding struct {
 	weight float64
 }
 
-// inquiry is the fixed family of comparisons: every pair, in all games and in each slice.
+// inquiry is the comparisons, which are fixed by the bots and tables alone. They
+// come in three families that share the risk of a false finding equally: each
+// bot against the field, each pair in all games, and each pair in each slice.
 type inquiry struct {
 	*Tally
 	// slices has each set of tables once, under its most telling name.
-	slices      []part
-	comparisons int
+	slices []part
+	// Each is the size of a family, times the number of families.
+	againstField, overall, sliced int
 }
 
 func (t *Tally) inquire() inquiry {
@@ -49,26 +50,63 @@ func (t *Tally) inquire() inquiry {
 			}
 		}
 	}
-	q.comparisons = len(t.bots) * (len(t.bots) - 1) / 2 * (1 + len(q.slices))
+	pairs, ends := len(t.bots)*(len(t.bots)-1)/2, 0
+	if len(t.bots) > 2 {
+		ends = 2 * len(t.bots)
+	}
+	families := 1 + min(1, ends) + min(1, len(q.slices))
+	q.againstField, q.overall, q.sliced = families*ends, families*pairs, families*pairs*len(q.slices)
 	return q
 }
 
-func (q inquiry) holds(sum *pairTally) bool {
+func (p *pairTally) differs(comparisons int) bool {
 	// No line-up can more than double the evidence, which spares most of the work.
-	return rating.Holds(math.Exp2(float64(sum.sample.Len())), q.comparisons) && rating.Holds(sum.sample.Evidence(), q.comparisons)
+	return rating.Holds(math.Exp2(float64(p.sample.Len())), comparisons) && rating.Holds(p.sample.Evidence(), comparisons)
 }
 
 // loses reports whether it holds that a loses to b.
-func (q inquiry) loses(sum *pairTally, a, b int) bool {
-	return (sum.sample.Mean() < 0.5) == (a < b) && q.holds(sum)
+func (p *pairTally) loses(a, b, comparisons int) bool {
+	return (p.sample.Mean() < 0.5) == (a < b) && p.differs(comparisons)
 }
 
-// findings lists faults, then weaknesses, then the leads between neighbours on the leaderboard.
+// lineupsNeeded is how soon a pair's difference can hold: when one of them wins every game.
+func (q inquiry) lineupsNeeded() int {
+	var rout pairTally
+	for !rout.differs(q.overall) {
+		rout.sample.Add(1)
+	}
+	return rout.sample.Len()
+}
+
+// extreme finds a bot that is first, or last, more often than an equal would be.
+func (q inquiry) extreme(bot int) []Finding {
+	sum := sumBot(q.tables, bot)
+	end, filter := 0, Filter{Bot: q.bots[bot]}
+	if sum.halves > sum.rivals {
+		end, filter.Order = 1, "best"
+	}
+	counted := &q.extremes[bot][end]
+	if q.againstField == 0 || !rating.Holds(counted.Evidence(), q.againstField) {
+		return nil
+	}
+	times, lineups, chance := counted.Counts()
+	return []Finding{{
+		Kind: []string{"trail", "lead"}[end], Text: q.bots[bot] + []string{" trails", " leads"}[end] + " the field", Games: filter,
+		Detail: fmt.Sprintf("%s in %s of its %s line-ups, where chance would give about %s.", []string{"Last", "First"}[end],
+			humanize.Comma(int64(times)), humanize.Comma(int64(lineups)), humanize.Comma(int64(math.Round(chance)))),
+		weight: ratio(times, lineups),
+	}}
+}
+
+// findings lists faults, then weaknesses, then the leaderboard's two ends and the leads between its neighbours.
 func (q inquiry) findings(order []int) []Finding {
 	var faults, weaknesses, leads []Finding
 	for rank, a := range order {
 		faults = append(faults, q.faults(a)...)
 		led := false
+		if rank == 0 || rank == len(order)-1 {
+			leads = append(leads, q.extreme(a)...)
+		}
 		for rivalRank, b := range order {
 			if a == b {
 				continue
@@ -77,14 +115,14 @@ func (q inquiry) findings(order []int) []Finding {
 			if overall.sample.Len() == 0 {
 				continue
 			}
-			if finding, ok := q.weakness(a, b, q.loses(&overall, a, b)); ok {
+			if finding, ok := q.weakness(a, b, overall.loses(a, b, q.overall)); ok {
 				// A loss to a lower-rated bot is the more surprising.
 				if rank < rivalRank {
 					finding.weight += 1e9
 				}
 				weaknesses = append(weaknesses, finding)
 			}
-			if (rivalRank < rank || !led) && q.loses(&overall, b, a) {
+			if (rivalRank < rank || !led) && overall.loses(b, a, q.overall) {
 				led = rivalRank > rank
 				leads = append(leads, Finding{
 					Kind: "lead", Text: fmt.Sprintf("%s beats %s", q.bots[a], q.bots[b]),
@@ -112,7 +150,7 @@ func (q inquiry) weakness(a, b int, losesOverall bool) (best Finding, found bool
 	}
 	for _, p := range q.slices {
 		inside := sumPair(p.tables, a, b)
-		if !q.loses(&inside, a, b) {
+		if !inside.loses(a, b, q.sliced) {
 			continue
 		}
 		outside := sumPair(slices.DeleteFunc(slices.Clone(q.tables), func(table *tableTally) bool { return slices.Contains(p.tables, table) }), a, b)
@@ -149,40 +187,4 @@ func describe(r Record) string {
 		text += fmt.Sprintf(" with %s tied", humanize.Comma(int64(r.Ties)))
 	}
 	return text
-}
-
-// faults are facts, and need no test. The finding leads with the bot's
-// commonest kind, and names the smallest slice that holds all of that kind.
-func (q inquiry) faults(bot int) []Finding {
-	verbs := [...]string{"timed out", "made illegal moves", "crashed", "was out as a zombie"}
-	nouns := [...]string{"timeout", "illegal move", "crash", "zombie"}
-	total := sumBot(q.tables, bot)
-	most := slices.Max(total.faultGames[:])
-	if most == 0 {
-		return nil
-	}
-	commonest := slices.Index(total.faultGames[:], most)
-	finding := Finding{
-		Kind: "fault", Games: Filter{Bot: q.bots[bot], Fault: AnyFault}, weight: ratio(most, total.games),
-		Text: fmt.Sprintf("%s %s in %s of %s games", q.bots[bot], verbs[commonest], humanize.Comma(int64(most)), humanize.Comma(int64(total.games))),
-	}
-	fewest := total.games
-	for _, p := range q.slices {
-		// By chance alone, a few faults often share a slice.
-		if sum := sumBot(p.tables, bot); sum.faultGames[commonest] == most && sum.games < fewest &&
-			rating.Holds(math.Pow(ratio(total.games, sum.games), float64(most)), len(q.slices)) {
-			fewest = sum.games
-			finding.Detail = fmt.Sprintf("Every %s was%s%s.", nouns[commonest], p.phrase(), p.onlyMap())
-		}
-	}
-	var others []string
-	for kind, games := range total.faultGames {
-		if games > 0 && kind != commonest {
-			others = append(others, verbs[kind]+" in "+humanize.Comma(int64(games)))
-		}
-	}
-	if len(others) > 0 {
-		finding.Detail = strings.TrimSpace(finding.Detail + " It " + english.WordSeries(others, "and") + ".")
-	}
-	return []Finding{finding}
 }

@@ -15,6 +15,8 @@ type Report struct {
 	// Flagged counts the games with timeouts on an overloaded machine.
 	Flagged  int       `json:"flagged"`
 	Findings []Finding `json:"findings"`
+	// LineupsNeeded is how many two bots must share before any difference between them can hold.
+	LineupsNeeded int `json:"lineups_needed"`
 	// HeadToHead has each bot's record against each bot.
 	HeadToHead [][]Meeting `json:"head_to_head"`
 	Breakdowns []Breakdown `json:"breakdowns"`
@@ -80,13 +82,13 @@ func (t *Tally) Report() *Report {
 		order[rank] = standing.Number
 	}
 	inquiry := t.inquire()
-	report.Findings = inquiry.findings(order)
+	report.Findings, report.LineupsNeeded = inquiry.findings(order), inquiry.lineupsNeeded()
 	report.HeadToHead = make([][]Meeting, len(order))
 	for row, a := range order {
 		report.HeadToHead[row] = make([]Meeting, len(order))
 		for column, b := range order[:row] {
 			sum := sumPair(t.tables, a, b)
-			holds := inquiry.holds(&sum)
+			holds := sum.differs(inquiry.overall)
 			report.HeadToHead[row][column], report.HeadToHead[column][row] = Meeting{sum.record(a, b), holds}, Meeting{sum.record(b, a), holds}
 		}
 	}

@@ -131,6 +131,13 @@ func TestFindingsTellWhereABotIsWorse(t *testing.T) {
 	}
 }
 
+func TestAHopelessBotIsFoundSoon(t *testing.T) {
+	report := tallied(t, season(1, 12, func(bot int, _ Table) float64 { return -9 * float64(bot/2) })).Report()
+	if got := report.Findings; len(got) != 1 || got[0].Text != "=chaos trails the field" || report.LineupsNeeded != 12 {
+		t.Errorf("%+v, with %d line-ups needed for a pair", got, report.LineupsNeeded)
+	}
+}
+
 func TestEqualBotsSeldomGiveFindings(t *testing.T) {
 	const seasons = 100
 	alarms := 0

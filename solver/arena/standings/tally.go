@@ -70,6 +70,8 @@ type Tally struct {
 	filler string
 	tables []*tableTally
 	pool   rating.Pool
+	// extremes counts, by bot, the line-ups in which it was last and first.
+	extremes [][2]rating.Extremes
 
 	games   []kept
 	seats   []keptSeat
@@ -131,7 +133,7 @@ func New(filler string) *Tally { return &Tally{filler: filler, errors: map[int32
 
 // AddBot returns the number by which results name a new bot.
 func (t *Tally) AddBot(name string) int {
-	t.bots = append(t.bots, name)
+	t.bots, t.extremes = append(t.bots, name), append(t.extremes, [2]rating.Extremes{})
 	return len(t.bots) - 1
 }
 
@@ -259,57 +261,4 @@ func (t *tableTally) pair(a, b int) *pairTally {
 		t.pairs[b][a] = &pairTally{}
 	}
 	return t.pairs[b][a]
-}
-
-func (t *Tally) seatsOf(g *kept) []keptSeat {
-	return t.seats[g.firstSeat : int(g.firstSeat)+t.tables[g.table].Seats]
-}
-
-// meetings calls meet for each pair of rated bots, a < b, in each game of a
-// line-up. It returns false, and calls nothing, if a rotation failed: the rest
-// would favour whoever missed a bad seat.
-func (t *Tally) meetings(l *lineup, meet func(a, b, halves int)) bool {
-	for place := l.last; place > 0; place = t.games[place-1].previous {
-		if t.games[place-1].failed {
-			return false
-		}
-	}
-	for place := l.last; place > 0; place = t.games[place-1].previous {
-		seats := t.seatsOf(&t.games[place-1])
-		for _, a := range seats {
-			for _, b := range seats {
-				if a.bot != rating.Unrated && a.bot < b.bot {
-					meet(int(a.bot), int(b.bot), rating.Halves(a.score, b.score))
-				}
-			}
-		}
-	}
-	return true
-}
-
-// close makes a line-up one sample for each pair of its bots.
-func (t *Tally) close(l *lineup) {
-	l.closed = true
-	table := t.tables[t.games[l.last-1].table]
-	var met []*pairTally
-	t.meetings(l, func(a, b, halves int) {
-		pair := table.pair(a, b)
-		if pair.openGames == 0 {
-			met = append(met, pair)
-		}
-		pair.openGames, pair.openHalves = pair.openGames+1, pair.openHalves+halves
-	})
-	for _, pair := range met {
-		pair.sample.Add(float64(pair.openHalves) / float64(2*pair.openGames))
-		pair.openGames, pair.openHalves = 0, 0
-	}
-}
-
-// Seal takes every line-up as it stands, for games that nobody rotated.
-func (t *Tally) Seal() {
-	for i := range t.lineups {
-		if l := &t.lineups[i]; !l.closed && l.games > 0 {
-			t.close(l)
-		}
-	}
 }

@@ -118,6 +118,7 @@ export function leaderboard({ leaderboard: board }) {
 const KINDS = {
   fault: { label: "fault", look: "bad" },
   weakness: { label: "weak spot", look: "warn" },
+  trail: { label: "behind", look: "warn" },
   lead: { label: "lead", look: "good" },
 };
 
@@ -128,8 +129,11 @@ const KINDS = {
  */
 export function findings(report, status) {
   if (report.findings.length === 0) {
-    const advice = status.state === "running" ? "More games are on the way." : "More games may show one.";
-    const text = `No difference holds after ${plural(report.games, "game")}, allowing for all the comparisons made. ${advice}`;
+    const [bots, advice] = [report.leaderboard.length, status.state === "running" ? " More are on the way." : ""];
+    const text =
+      bots < 2
+        ? "Findings compare bots, and there is only one here."
+        : `No difference is certain after ${plural(report.games, "game")}. The games of one line-up count as one piece of evidence, and even a bot that always beats another needs ${report.lineups_needed} line-ups with it.${advice}`;
     return el("p", { class: "muted" }, text);
   }
   return el(

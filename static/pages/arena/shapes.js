@@ -54,6 +54,7 @@
  * @property {number} games
  * @property {number} failed
  * @property {number} flagged
+ * @property {number} lineups_needed
  * @property {Standing[]} leaderboard
  * @property {{kind: string, text: string, detail: string, games: Filter}[]} findings
  * @property {(Meetings & {clear?: boolean})[][]} head_to_head
