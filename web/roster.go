@@ -74,7 +74,7 @@ func readBotForm(c echo.Context) (fields solver.Request, archive []byte, err err
 	for count := 0; err == nil && count < mostFields; count++ {
 		part, end := parts.NextPart()
 		switch {
-		case end == io.EOF: //nolint:errorlint // A wrapped EOF is a form that was cut off.
+		case end == io.EOF: // A wrapped EOF is a form that was cut off.
 			return fields, archive, nil
 		case end != nil:
 			err = end

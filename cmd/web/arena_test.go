@@ -58,7 +58,7 @@ func TestCtrlCPausesATournamentForResume(t *testing.T) {
 		t.Fatalf("after Ctrl-C: %+v", paused)
 	}
 	bot.release()
-	id := regexp.MustCompile("--resume (\\w+)").FindStringSubmatch(p.said.String())[1]
+	id := regexp.MustCompile(`--resume (\w+)`).FindStringSubmatch(p.said.String())[1]
 	if resumed := decode[ranking](output(t, "arena", "--json", "--data", data, "--resume", id)); resumed.State != "finished" || resumed.Games != 2 {
 		t.Errorf("resumed: %+v", resumed)
 	}

@@ -2,6 +2,7 @@ package arena
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -9,10 +10,13 @@ import (
 	"strconv"
 	"testing"
 
+	"towpath/logs/store"
 	"towpath/solver"
 	"towpath/solver/arena/plan"
+	"towpath/solver/arena/standings"
 	"towpath/solver/punter"
 	"towpath/solver/punter/maps"
+	"towpath/solver/punter/record"
 )
 
 // BenchmarkThroughput sets a whole tournament (schedule, queue, compressed logs,
@@ -49,5 +53,34 @@ func BenchmarkThroughput(b *testing.B) {
 			v.finish(v.start(quick(b.N)))
 			report(b)
 		})
+	}
+}
+
+// BenchmarkBookkeeping is the arena's own work for a game of four, apart from the
+// queue's: dealing it, making its spec, reading its result, storing and counting that.
+func BenchmarkBookkeeping(b *testing.B) {
+	v := open(b, b.TempDir(), settings{slots: 1})
+	p := smallPlan(4)
+	p.Maps = []plan.Map{{Name: "old-town", Seats: 4}}
+	t := v.finish(v.start(p))
+	run, m := must(v.store.List(store.Filter{})).Runs[0], &t.manifest
+	file := must(os.OpenFile(t.path(resultsName), os.O_WRONLY, 0))
+	defer file.Close()
+	m.Lineups, m.Games = 0, 0
+	d := dealer{schedule: m.schedule(), plan: m, counted: t.book}
+	b.ResetTimer()
+	for games := 0; games < b.N; {
+		var results []*standings.Result
+		for _, f := range d.nextBatch(1) {
+			result := &standings.Result{Game: f.number(), Lineup: f.lineup.Number, Bots: f.lineup.Seating(f.rotation)}
+			run.ID = store.DeriveID(t.id, f.number())
+			must(m.Tables[0].prepare(&m.Plan, m.seated(result.Bots), 0))
+			var recorded record.Result
+			must(0, json.Unmarshal(run.Result, &recorded))
+			fill(result, &run, &recorded)
+			results = append(results, result)
+		}
+		must(0, t.book.append(file, results))
+		games += len(results)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	gomaps "maps"
 	"slices"
 	"strings"
 	"time"
@@ -38,9 +39,7 @@ func (a *Arena) Draft(p plan.Plan, extra map[string]solver.Program) (*Draft, err
 	if err != nil {
 		return nil, err
 	}
-	for name, program := range extra {
-		programs[name] = program
-	}
+	gomaps.Copy(programs, extra)
 	m := manifest{Version: stored.Current(), State: Running}
 	for i, text := range p.Bots {
 		bot, err := findBot(text, programs)

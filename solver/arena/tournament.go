@@ -167,7 +167,10 @@ func (t *Tournament) export(dst io.Writer, write func(standings.Legend, io.Write
 	}
 	if t.imported != nil {
 		results = func(yield func(*standings.Result, error) bool) {
-			for i := 0; i < len(t.imported) && yield(t.imported[i], nil); i++ {
+			for _, result := range t.imported {
+				if !yield(result, nil) {
+					return
+				}
 			}
 		}
 	}

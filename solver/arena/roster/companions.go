@@ -27,7 +27,7 @@ func (w *walker) companions(dir string) error {
 		return nil //nolint:nilerr // A folder that cannot be listed may still hold a program that runs alone.
 	}
 	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == w.members[0].name })
-	for next := 0; next < len(w.members); next++ {
+	for next := 0; next < len(w.members); next++ { //nolint:intrange // The list grows as it is read.
 		named := namesIn(w.members[next])
 		for i := len(entries) - 1; i >= 0 && len(named) > 0; i-- {
 			name := entries[i].Name()

@@ -25,7 +25,8 @@ func (q inquiry) faults(bot int) []Finding {
 	commonest := slices.Index(total.faultGames[:], most)
 	finding := Finding{
 		Kind: "fault", Games: Filter{Bot: q.bots[bot], Fault: AnyFault}, weight: ratio(most, total.games),
-		Text: fmt.Sprintf("%s %s in %s of %s games", q.bots[bot], verbs[commonest], humanize.Comma(int64(most)), humanize.Comma(int64(total.games))),
+		Text: fmt.Sprintf("%s %s in %s of %s %s", q.bots[bot], verbs[commonest],
+			humanize.Comma(int64(most)), humanize.Comma(int64(total.games)), english.PluralWord(total.games, "game", "")),
 	}
 	fewest := total.games
 	for _, p := range q.slices {

@@ -9,7 +9,7 @@ import (
 	"towpath/solver/input"
 )
 
-// AnyFault, as Filter.Fault, keeps the games with a fault of any kind.
+// AnyFault is the Filter.Fault that keeps the games with a fault of any kind.
 const AnyFault = "any"
 
 // Filter chooses the games behind a number. A zero field keeps all.

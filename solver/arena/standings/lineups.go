@@ -7,12 +7,12 @@ func (t *Tally) seatsOf(g *kept) []keptSeat {
 }
 
 // meetings calls meet for each pair of rated bots, a < b, in each game of a
-// line-up. It returns false, and calls nothing, if a rotation failed: the rest
+// line-up. It calls nothing if a rotation failed: the rest
 // would favour whoever missed a bad seat.
-func (t *Tally) meetings(l *lineup, meet func(a, b, halves int)) bool {
+func (t *Tally) meetings(l *lineup, meet func(a, b, halves int)) {
 	for place := l.last; place > 0; place = t.games[place-1].previous {
 		if t.games[place-1].failed {
-			return false
+			return
 		}
 	}
 	for place := l.last; place > 0; place = t.games[place-1].previous {
@@ -25,7 +25,6 @@ func (t *Tally) meetings(l *lineup, meet func(a, b, halves int)) bool {
 			}
 		}
 	}
-	return true
 }
 
 // close makes a line-up one sample for each of its bots, and each pair of them.
