@@ -32,16 +32,19 @@ const (
 // errCheckFailed ends a command that has already said which check failed.
 var errCheckFailed = errors.New("a check failed")
 
-func run(c *console, args []string) int {
-	var line commandLine
-	parser := kong.Must(&line,
+func newParser(line *commandLine, c *console) *kong.Kong {
+	return kong.Must(line,
 		kong.Name("towpath"),
 		kong.Description("Watch, replay and debug search solvers and Lambda Punter bots."),
 		kong.Vars{"version": "towpath " + solver.Build()},
 		kong.Writers(c.stdout, c.stderr),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	)
-	command, err := parser.Parse(args)
+}
+
+func run(c *console, args []string) int {
+	var line commandLine
+	command, err := newParser(&line, c).Parse(args)
 	if err != nil {
 		c.sayf("towpath: %v", err)
 		c.sayf("Run `towpath --help` for usage.")

@@ -49,6 +49,10 @@ export class Link {
     if (!this.#stale) return;
     this.#stale = false;
     this.#timer = setTimeout(() => this.#write(), WRITE_EVERY_MS);
-    history.replaceState(null, "", location.pathname + this.query());
+    try {
+      history.replaceState(null, "", location.pathname + this.query());
+    } catch {
+      // An exported file in a preview pane has no address to keep, and must play all the same.
+    }
   }
 }

@@ -101,7 +101,7 @@ export class Player {
     if (!start) return;
     this.#showState();
     // A run that failed before it began has no board to draw.
-    if (end?.status !== "done" && end && typeof start.input === "string" && !start.board) {
+    if (end?.status !== "done" && end && !(start.input instanceof Object) && !start.board) {
       this.announce("There is nothing to replay.");
       return;
     }

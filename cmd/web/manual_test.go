@@ -1,0 +1,141 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/alecthomas/kong"
+
+	"towpath/solver/amphipod"
+)
+
+var (
+	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+	// call finds the arguments of towpath in a line of shell.
+	call = regexp.MustCompile(`(?m)(?:^|[ /])towpath ([^#>|<\n]*)`)
+	// elsewhere matches commands that wait for others, take minutes, or need what the reader brings. They are only parsed.
+	elsewhere = regexp.MustCompile(`towpath (serve|worker|host|bot) |--server|towpath arena|punttv/|think=|^(make|go|curl|jq|gzip|#!|exec) ?`)
+	linkTo    = regexp.MustCompile(`\]\(([^)#]*)(#[^)]*)?\)`)
+)
+
+func manual(t *testing.T) map[string]string {
+	t.Helper()
+	paths, _ := filepath.Glob("../../docs/*.md")
+	pages := map[string]string{}
+	for _, path := range append(paths, "../../README.md") {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages[path] = string(text)
+	}
+	return pages
+}
+
+func checkParses(t *testing.T, script string) (calls int) {
+	t.Helper()
+	for _, found := range call.FindAllStringSubmatch(strings.ReplaceAll(script, "\\\n", " "), -1) {
+		if _, err := newParser(&commandLine{}, &console{}).Parse(strings.Fields(found[1])); err != nil {
+			t.Errorf("towpath %s: %v", found[1], err)
+		}
+		calls++
+	}
+	return calls
+}
+
+// Each page's commands run in order, in a folder with the files that the page speaks of.
+func TestTheManualsCommandsWork(t *testing.T) {
+	if testing.Short() {
+		t.Skip("skipped: the commands are slow under the race detector")
+	}
+	starter := compiledStarter(t)
+	for path, page := range manual(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			var script string
+			for _, block := range shellBlock.FindAllStringSubmatch(page, -1) {
+				checkParses(t, block[1])
+				for line := range strings.Lines(strings.ReplaceAll(block[1], "\\\n", " ")) {
+					if !elsewhere.MatchString(line) {
+						script += strings.NewReplacer("bin/towpath", "towpath", "--bot pilot ", "--bot pilot:iterations=50 ").Replace(line)
+					}
+				}
+			}
+			if script == "" {
+				return
+			}
+			// A plan that is found wanting is a failed check, which is what those examples are for.
+			script = regexp.MustCompile(`(?m)(--plan \S+).*$`).ReplaceAllString(script, "$1 || test $$? = 1")
+			shell := exec.Command("sh", "-ec", readersFiles+script)
+			shell.Dir = readersFolder(t, filepath.Base(path), starter)
+			if said, err := shell.CombinedOutput(); err != nil {
+				t.Errorf("%v, from\n%s\nwhich said\n%s", err, script, said[max(0, len(said)-2000):])
+			}
+		})
+	}
+}
+
+// compiledStarter stands in for its Python twin, which has a test of its own and would take a minute to start so often.
+func compiledStarter(t *testing.T) []byte {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "starter")
+	said, err := exec.Command("go", "build", "-o", path, "../../docs/starter/go/main.go").CombinedOutput()
+	program, _ := os.ReadFile(path)
+	if err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	return program
+}
+
+const readersFiles = "towpath play lagoon --bot fast-greedy --bot chaos --log game.jsonl\ncp docs/starter/bot.py punter\n"
+
+func readersFolder(t *testing.T, page string, starter []byte) string {
+	t.Helper()
+	folder := t.TempDir()
+	puzzle := []byte("Valve AA has flow rate=0; tunnels lead to valves BB, DD, HH\nValve BB has flow rate=5; tunnel leads to valve AA\n" +
+		"Valve DD has flow rate=9; tunnel leads to valve AA\nValve HH has flow rate=7; tunnel leads to valve AA\n")
+	if page == "amphipods.md" {
+		puzzle = amphipod.Problem{}.Info().Examples[0].Text()
+	}
+	err := os.MkdirAll(filepath.Join(folder, "docs/starter"), 0o700)
+	for name, text := range map[string][]byte{"input.txt": puzzle, "moves.txt": []byte("2,3 -> 1,1\n"), "docs/starter/bot.py": starter} {
+		if err == nil {
+			err = os.WriteFile(filepath.Join(folder, name), text, 0o700)
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	for path, page := range manual(t) {
+		for _, link := range linkTo.FindAllStringSubmatch(page, -1) {
+			target := path
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(path), link[1])
+			}
+			text, err := os.ReadFile(target)
+			heading := "# " + strings.ReplaceAll(strings.TrimPrefix(link[2], "#"), "-", ".")
+			if err != nil || link[2] != "" && !regexp.MustCompile("(?i)"+heading).Match(text) {
+				t.Errorf("%s links to %s%s, which is not there", path, link[1], link[2])
+			}
+		}
+	}
+}
+
+func TestEveryCommandsHelpHasAnExample(t *testing.T) {
+	for _, command := range newParser(&commandLine{}, &console{}).Model.Leaves(true) {
+		_, examples, _ := bytes.Cut([]byte(command.Detail), []byte("Example"))
+		if command.Type == kong.CommandNode && checkParses(t, string(examples)) == 0 {
+			t.Errorf("towpath %s --help has no example", command.Path())
+		}
+	}
+}
