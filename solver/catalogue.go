@@ -1,6 +1,8 @@
 package solver
 
 import (
+	"cmp"
+	"context"
 	"strings"
 
 	"towpath/logs"
@@ -33,10 +35,12 @@ func (c Catalogue) Recognise(doc input.Document) (Problem, error) {
 }
 
 // Verify replays a log under the rules of its problem.
-func (c Catalogue) Verify(log *logs.Log) (Verdict, error) {
+func (c Catalogue) Verify(ctx context.Context, log *logs.Log) (Verdict, error) {
 	problem, err := c.Named(log.Start.Problem)
 	if err != nil {
 		return Verdict{}, err
 	}
-	return problem.Verify(log)
+	verdict, err := problem.Verify(ctx, log)
+	// A check that was cut short proves nothing.
+	return verdict, cmp.Or(ctx.Err(), err)
 }

@@ -4,7 +4,9 @@ package solver
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"net/url"
+	"slices"
 
 	"towpath/logs"
 	"towpath/solver/input"
@@ -25,7 +27,7 @@ type Problem interface {
 	Run(ctx context.Context, spec Spec, rec *Recorder) (Outcome, error)
 	// Verify replays a log by the rules and recomputes its result. A log that
 	// cannot be replayed at all gives an *input.Error.
-	Verify(log *logs.Log) (Verdict, error)
+	Verify(ctx context.Context, log *logs.Log) (Verdict, error)
 	// Sketch draws the position after so many steps, or after the last one if
 	// the log has fewer.
 	Sketch(log *logs.Log, steps int) (Sketch, error)
@@ -51,8 +53,22 @@ type Info struct {
 	// Fields are the options that choose the question, for forms. Each is
 	// recorded in a run's parameters under the same name.
 	Fields []Field
+	// Options names the other options that Prepare reads, beside those of Fields and Methods.
+	Options []string
 	// Methods are the ways of solving one input that are worth comparing.
 	Methods []Method
+}
+
+// OptionNames lists every option that the problem takes.
+func (i Info) OptionNames() []string {
+	names := slices.Clone(i.Options)
+	for _, field := range i.Fields {
+		names = append(names, field.Name)
+	}
+	for _, method := range i.Methods {
+		names = slices.AppendSeq(names, maps.Keys(method.Options))
+	}
+	return names
 }
 
 // Example is an input that starts with one click.

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"bytes"
+	"encoding/json"
 	"regexp"
 
 	"towpath/logs"
@@ -48,7 +49,15 @@ func (c Catalogue) importerOf(doc input.Document) Importer {
 func isLog(doc input.Document) bool {
 	text := bytes.TrimLeft(doc.Text, "[ \t\n")
 	has := func(key string) bool { return bytes.Contains(text, []byte(`"`+key+`"`)) }
-	return bytes.HasPrefix(text, []byte("{")) && has("seq") && has("type") && has("data")
+	if !bytes.HasPrefix(text, []byte("{")) || !has("seq") || !has("type") || !has("data") {
+		return false
+	}
+	// Those keys must be the first object's own, unless that is too damaged to tell.
+	var event struct{ Seq, Type json.RawMessage }
+	if json.NewDecoder(bytes.NewReader(text)).Decode(&event) != nil {
+		return true
+	}
+	return event.Seq != nil && event.Type != nil
 }
 
 var seqAsFloat = regexp.MustCompile(`"seq"\s*:\s*0\.0`)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"net/url"
@@ -18,11 +19,15 @@ import (
 	"towpath/web/internal/pages"
 )
 
+const mostRemarks = 8
+
 // created is the answer to a request that starts runs.
 type created struct {
 	Runs []runJSON `json:"runs"`
 	// Next is the page that shows them.
 	Next string `json:"next"`
+	// Remarks say what was skipped in reading the files, where no run records that.
+	Remarks []string `json:"remarks,omitempty"`
 }
 
 // intake is an upload that has been checked whole, so that storing it cannot stop halfway for its content.
@@ -40,6 +45,9 @@ type namedMap struct {
 func (s *server) createRuns(c echo.Context) error {
 	answer, err := through(c.Request().Context(), s.uploads, func() (created, error) {
 		up, err := readUpload(c)
+		if err == nil {
+			err = s.settleFields(up.options)
+		}
 		if err == nil {
 			err = s.addNamedInput(&up)
 		}
@@ -92,7 +100,7 @@ func (s *server) accept(c echo.Context, up upload) (created, error) {
 
 	var in intake
 	for _, doc := range up.docs {
-		if err := s.check(&in, doc, up, origin, !guided && records == 0); err != nil {
+		if err := s.check(c.Request().Context(), &in, doc, up, origin, !guided && records == 0); err != nil {
 			if len(up.docs) > 1 {
 				err = inFile(doc.Name, err)
 			}
@@ -104,6 +112,11 @@ func (s *server) accept(c echo.Context, up upload) (created, error) {
 	}
 	runs, mapName, err := s.keep(in, origin, !up.options.Has("map") && !up.options.Has("example"))
 	answer := created{Runs: s.describe(c, runs...)}
+	for _, doc := range up.docs {
+		if len(answer.Remarks) < mostRemarks && (maps.Recognises(doc) || s.Problems.IsRecord(doc)) {
+			answer.Remarks = append(answer.Remarks, doc.Skipped...)
+		}
+	}
 	switch {
 	case len(runs) == 0 && len(in.maps) == 1:
 		answer.Next = pages.MatchPath(mapName)
@@ -118,9 +131,9 @@ func (s *server) accept(c echo.Context, up upload) (created, error) {
 }
 
 // check adds one document to the intake.
-func (s *server) check(in *intake, doc input.Document, up upload, origin store.Origin, playMaps bool) error {
+func (s *server) check(ctx context.Context, in *intake, doc input.Document, up upload, origin store.Origin, playMaps bool) error {
 	if s.Problems.IsRecord(doc) {
-		return s.checkRecord(in, doc, up, origin)
+		return s.checkRecord(ctx, in, doc, up, origin)
 	}
 	if maps.Recognises(doc) {
 		board, err := s.Punter.Maps.Parse(doc)
@@ -130,6 +143,9 @@ func (s *server) check(in *intake, doc input.Document, up upload, origin store.O
 		}
 	}
 	problem, err := s.Problems.Recognise(doc)
+	if err == nil && len(up.docs) == 1 {
+		err = s.refuseOthersFields(problem.Info(), up.options)
+	}
 	if err != nil {
 		return err
 	}
@@ -138,7 +154,7 @@ func (s *server) check(in *intake, doc input.Document, up upload, origin store.O
 	return err
 }
 
-func (s *server) checkRecord(in *intake, doc input.Document, up upload, origin store.Origin) error {
+func (s *server) checkRecord(ctx context.Context, in *intake, doc input.Document, up upload, origin store.Origin) error {
 	log, err := s.Problems.ReadRecord(doc, up.companions)
 	if errors.Is(err, formats.ErrNoGame) && len(up.docs) > 1 {
 		// A folder of games has its index files among them.
@@ -147,7 +163,7 @@ func (s *server) checkRecord(in *intake, doc input.Document, up upload, origin s
 	if err != nil {
 		return err
 	}
-	verdict, err := s.Problems.Verify(log)
+	verdict, err := s.Problems.Verify(ctx, log)
 	if err != nil {
 		return err
 	}

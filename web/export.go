@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -40,7 +41,7 @@ func exportHTML(dst io.Writer, run store.Run, text []byte, ended bool) error {
 	page := pages.ExportData{
 		Player:    pages.RunData{Run: store.Run{Problem: run.Problem, Name: run.Name, Subject: run.Subject, State: run.State}, View: assets.BundledName(view)},
 		Log:       string(text),
-		Style:     assets.InlineStyle(append(pages.BaseStyles, pages.PlayerStyles...)...),
+		Style:     assets.InlineStyle(slices.Concat(pages.BaseStyles, pages.PlayerStyles)...),
 		ImportMap: assets.InlineModules(playerModule, view),
 		Entry:     assets.BundledName(playerModule),
 	}
@@ -52,19 +53,15 @@ func (s *server) runExport(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	file, err := through(c.Request().Context(), s.drawing, func() ([]byte, error) {
-		text, err := s.Store.Log(run.ID)
-		if err != nil {
-			return nil, err
-		}
-		var file bytes.Buffer
-		_, lastType, _ := logs.Head(text[bytes.LastIndexByte(bytes.TrimSpace(text), '\n')+1:])
-		err = exportHTML(&file, run, text, lastType == logs.TypeEnd)
-		return file.Bytes(), err
-	})
+	text, err := s.Store.Log(run.ID)
 	if err != nil {
 		return err
 	}
+	var file bytes.Buffer
+	_, lastType, _ := logs.Head(text[bytes.LastIndexByte(bytes.TrimSpace(text), '\n')+1:])
+	if err := exportHTML(&file, run, text, lastType == logs.TypeEnd); err != nil {
+		return err
+	}
 	offerDownload(c, run, ".html")
-	return c.HTMLBlob(http.StatusOK, file)
+	return c.HTMLBlob(http.StatusOK, file.Bytes())
 }

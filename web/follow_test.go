@@ -62,14 +62,14 @@ func TestTheSocketSendsTheLogFromAnyPoint(t *testing.T) {
 
 func TestALiveRunIsFollowedAndViewersLeaveNothingBehind(t *testing.T) {
 	d := testserver.Start(t, testserver.Options{})
-	path := "/runs/" + d.IDs(d.Upload("bot=human&bot=chaos&notes=0", file("line.json", line)))[0]
+	path := "/runs/" + d.IDs(d.Upload("bot=human&bot=chaos&notes=0&splurges=1", file("line.json", line)))[0]
 	staying := dial(t, d, path+"/ws")
 	move := func(fields string) {
 		for d.Form(http.MethodPost, "/api"+path+"/move", fields).Status != http.StatusNoContent {
 			d.Get("/api" + path + "/table")
 		}
 	}
-	move("turn=0&river=0")
+	move("turn=0&route=0,1")
 
 	before := goleak.IgnoreCurrent()
 	for _, route := range []string{path + "/ws", path + "/comments/ws", "/changes/ws"} {

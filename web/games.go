@@ -5,6 +5,7 @@ import (
 	"math"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -138,7 +139,7 @@ func (s *server) getTable(c echo.Context) error {
 	return c.JSON(http.StatusOK, table)
 }
 
-// playMove hands in a person's move: a river, or a pass without one.
+// playMove hands in a person's move: a river, a splurge's route, or with neither a pass.
 func (s *server) playMove(c echo.Context) error {
 	turn, err := formInt(c, "turn", 0, 0, math.MaxInt32)
 	if err != nil {
@@ -148,7 +149,20 @@ func (s *server) playMove(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Punter.Move(c.Param("id"), turn, int32(river)); err != nil {
+	var route []int64
+	for text := range strings.FieldsFuncSeq(c.FormValue("route"), func(r rune) bool { return r == ',' || r == ' ' }) {
+		site, err := strconv.ParseInt(text, 10, 64)
+		if err != nil {
+			return input.Errorf(0, "route must be site ids such as 3,4,9, and %s is none", input.Quote(text))
+		}
+		route = append(route, site)
+	}
+	if route != nil {
+		err = s.Punter.Splurge(c.Param("id"), turn, route)
+	} else {
+		err = s.Punter.Move(c.Param("id"), turn, int32(river))
+	}
+	if err != nil {
 		return err
 	}
 	return c.NoContent(http.StatusNoContent)

@@ -25,6 +25,7 @@ type runJSON struct {
 	Summary string          `json:"summary,omitempty"`
 	Error   string          `json:"error,omitempty"`
 	Steps   int             `json:"steps"`
+	Attempt int             `json:"attempt"`
 	Pinned  bool            `json:"pinned"`
 	Created time.Time       `json:"created"`
 	Result  json.RawMessage `json:"result"`
@@ -35,7 +36,7 @@ func (s *server) describe(c echo.Context, runs ...store.Run) []runJSON {
 	for i, run := range runs {
 		described[i] = runJSON{
 			ID: run.ID, URL: s.address(c, pages.RunPath(run)), Problem: run.Problem, State: run.State, Name: run.Name,
-			Subject: run.Subject, Summary: run.Summary, Error: run.Error, Steps: run.Steps, Pinned: run.Pinned,
+			Subject: run.Subject, Summary: run.Summary, Error: run.Error, Steps: run.Steps, Attempt: run.Attempt, Pinned: run.Pinned,
 			Created: run.Created, Result: run.Result,
 		}
 	}

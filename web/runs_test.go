@@ -68,6 +68,17 @@ func TestAPuzzleGivesBothPartsOrTheOneAskedFor(t *testing.T) {
 	}
 }
 
+func TestFieldsAreNamedLikeTheFlagsAndSkippedLinesAreReported(t *testing.T) {
+	d := testserver.Start(t, testserver.Options{})
+	if ids := d.IDs(d.Upload("no-unfold=true", d.Example("amphipod"))); len(ids) != 1 {
+		t.Errorf("no-unfold gave %d runs", len(ids))
+	}
+	decorated := "MY MAP\n" + strings.Replace(line, "{", `{"meta":{"seq":1,"type":"x","data":2},`, 1)
+	if answer := d.Upload(quickGame, file("line.json", decorated)); answer.Status != 201 || !strings.Contains(answer.Body, "MY MAP") {
+		t.Errorf("%d %s", answer.Status, answer.Body)
+	}
+}
+
 func TestARefusedUploadStoresNothing(t *testing.T) {
 	d := testserver.Start(t, testserver.Options{})
 	good, board := file("good.txt", cave), file("line.json", line)
@@ -75,6 +86,8 @@ func TestARefusedUploadStoresNothing(t *testing.T) {
 	refused(t, d.Upload("", file("a.txt", "")), 400, "empty")
 	refused(t, d.Upload("", file("a.txt", "\nhello")), 400, "line 2: this is not")
 	refused(t, d.Upload("workers=99", good), 400, "workers must be")
+	refused(t, d.Upload("minute=20", good), 400, `did you mean "minutes"`)
+	refused(t, d.Upload("unfold=true", good), 400, "does not apply")
 	refused(t, d.Upload("method=magic", good), 400, "no method")
 	refused(t, d.Upload("", good, board, file("bad.txt", cave+cave)), 400, `"bad.txt": line 3`)
 	refused(t, d.Upload("bot=gredy&bot=chaos", board), 400, `did you mean "greedy"`)

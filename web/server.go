@@ -46,7 +46,7 @@ type server struct {
 	Config
 	sockets *socketPool
 	// Each kind of costly work has its own gate, so that a slow one holds up no other.
-	uploads, drawing, explaining, reviewing, heavy gate
+	uploads, drawing, explaining, reviewing, heavy, visitorDownloads gate
 
 	recentGames gameCache
 	// pictures holds the PNGs of examples and maps.
@@ -57,12 +57,14 @@ type server struct {
 func New(config Config) http.Handler {
 	s := &server{
 		Config: config, sockets: newSocketPool(config.BaseURL),
-		heavy: newGate(2), uploads: newGate(4), drawing: newGate(1), explaining: newGate(2), reviewing: newGate(1),
+		heavy: newGate(2), uploads: newGate(8), visitorDownloads: newGate(4),
+		drawing: newGate(1), explaining: newGate(2), reviewing: newGate(1),
 	}
+	s.sockets.isMember = s.isMember
 	e := echo.New()
 	e.HTTPErrorHandler = s.showError
 	e.Use(logRequests, middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true, LogErrorFunc: logPanic}))
-	e.Use(s.protect, s.refuseForeignHosts, s.refuseCrossSite(), s.acceptSignInLink)
+	e.Use(limitStalls, s.protect, s.refuseForeignHosts, s.refuseCrossSite(), s.acceptSignInLink)
 
 	s.routeOpen(routes{echo: e})
 	s.routeMembers(routes{echo: e, guards: []echo.MiddlewareFunc{s.requireToken}})
@@ -101,9 +103,9 @@ func (s *server) routeOpen(r routes) {
 
 	r.get("/runs/:id", s.runPage)
 	r.get("/runs/:id/compare/:other", s.comparePage)
-	r.get("/runs/:id/log.jsonl", s.runLog)
+	r.get("/runs/:id/log.jsonl", s.rationed(s.runLog))
 	r.get("/runs/:id/ws", s.followRun)
-	r.get("/runs/:id/replay.html", s.runExport)
+	r.get("/runs/:id/replay.html", s.rationed(s.runExport))
 	r.get("/runs/:id/thumbnail.png", s.runThumbnail)
 	r.get("/runs/:id/preview.png", s.runPreview)
 	r.get("/runs/:id/comments/ws", s.followComments)

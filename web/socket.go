@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -19,6 +20,8 @@ import (
 
 const (
 	maxSockets = 4096
+	// Visitors cannot take the last places, so a link cannot lock the team out.
+	membersOnly = 512
 	// A viewer that takes longer over one message is dropped, and resumes when it can.
 	writeTimeout = 30 * time.Second
 	// Pings keep proxies from closing a quiet socket, and find the dead ones.
@@ -35,12 +38,13 @@ const (
 type socketPool struct {
 	upgrader    websocket.Upgrader
 	base        *url.URL
-	open        gate
+	open        atomic.Int64
+	isMember    func(echo.Context) bool
 	compressors gate
 }
 
 func newSocketPool(base *url.URL) *socketPool {
-	pool := &socketPool{base: base, open: newGate(maxSockets), compressors: newGate(maxCompressors)}
+	pool := &socketPool{base: base, compressors: newGate(maxCompressors)}
 	pool.upgrader = websocket.Upgrader{
 		ReadBufferSize: 256, WriteBufferSize: 16 << 10, WriteBufferPool: &sync.Pool{},
 		EnableCompression: true, CheckOrigin: pool.sameOrigin,
@@ -63,11 +67,13 @@ func (p *socketPool) serve(c echo.Context, stream func(ctx context.Context, send
 	if !c.IsWebSocket() {
 		return echo.NewHTTPError(http.StatusBadRequest, "this address is a websocket")
 	}
-	select {
-	case p.open <- struct{}{}:
-		defer func() { <-p.open }()
-	default:
-		return echo.NewHTTPError(http.StatusServiceUnavailable, fmt.Sprintf("the limit of %d open sockets has been reached", maxSockets))
+	limit := int64(maxSockets)
+	if !p.isMember(c) {
+		limit -= membersOnly
+	}
+	defer p.open.Add(-1)
+	if p.open.Add(1) > limit {
+		return echo.NewHTTPError(http.StatusServiceUnavailable, fmt.Sprintf("the limit of %d open sockets has been reached", limit))
 	}
 	conn, err := p.upgrader.Upgrade(c.Response(), c.Request(), nil)
 	if err != nil {

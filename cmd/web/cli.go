@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/alecthomas/kong"
@@ -44,7 +45,12 @@ func newParser(line *commandLine, c *console) *kong.Kong {
 
 func run(c *console, args []string) int {
 	var line commandLine
-	command, err := newParser(&line, c).Parse(args)
+	parser := newParser(&line, c)
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	command, err := parser.Parse(args)
+	err = cmp.Or(mistypedCommand(parser.Model.Node, args), err)
 	if err != nil {
 		c.sayf("towpath: %v", err)
 		c.sayf("Run `towpath --help` for usage.")

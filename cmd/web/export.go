@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 
 	"towpath/logs"
@@ -52,7 +54,15 @@ func (e exportCommand) Run(c *console) error {
 	}
 	switch e.Format {
 	case "punttv":
-		return inFile(e.Log, formats.ExportPuntTV(c.stdout, log))
+		var game bytes.Buffer
+		if err := formats.ExportPuntTV(&game, log); err != nil {
+			return inFile(e.Log, err)
+		}
+		if c.json {
+			return c.printJSON(json.RawMessage(game.Bytes()))
+		}
+		_, err = game.WriteTo(c.stdout)
+		return err
 	case "html":
 		return web.ExportHTML(c.stdout, log)
 	case "prompt":

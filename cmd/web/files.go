@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,7 +18,14 @@ import (
 // open opens a FILE argument, which may be "-".
 func (c *console) open(path string) (io.ReadCloser, error) {
 	if path == "-" {
-		return io.NopCloser(c.stdin), nil
+		// Nothing interrupts a read of a terminal, so it is left behind on Ctrl-C.
+		reader, writer := io.Pipe()
+		context.AfterFunc(c.ctx, func() { writer.CloseWithError(c.ctx.Err()) })
+		go func() {
+			_, err := io.Copy(writer, c.stdin)
+			writer.CloseWithError(err)
+		}()
+		return reader, nil
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil, input.Errorf(0, "%s is a folder, not a file", path)
@@ -54,6 +62,9 @@ func (c *console) execute(problem solver.Problem, spec solver.Spec, logPath stri
 	var sinks []io.Writer
 	if watch != nil {
 		sinks = append(sinks, watch)
+	}
+	if logPath == "-" {
+		return end, input.Errorf(0, "--log needs a file, since stdout holds the result")
 	}
 	if logPath != "" {
 		file, createErr := os.Create(filepath.Clean(logPath))

@@ -117,3 +117,8 @@ func (g generateMapCommand) Run(c *console) error {
 	}
 	return c.printMap(m)
 }
+
+func (mapsCommand) Help() string {
+	return `Example:
+  towpath maps generate streets --rivers 500 --mines 6 --seed 1`
+}

@@ -119,7 +119,7 @@ func (s *recordSet) replayOne(r replayed) replayed {
 		r.err = errNotARecord
 	default:
 		if r.log, r.err = s.problems.ReadRecord(r.doc, s.companions); r.err == nil {
-			r.verdict, r.err = s.problems.Verify(r.log)
+			r.verdict, r.err = s.problems.Verify(s.ctx, r.log)
 		}
 		r.err = inFile(r.file, r.err)
 	}
@@ -169,6 +169,10 @@ func (s *recordSet) finish(done int, verb string) error {
 	summary := strings.Join(parts, ", ")
 	switch {
 	case s.found == 0 && len(s.companions) > 0:
+		// A battle log that was cut off inside its map looks like one.
+		if _, err := maps.Parse(s.companions[0]); err != nil {
+			return inFile(s.companions[0].Name, err)
+		}
 		return input.Errorf(0, "%s is a map, and no recorded run came with it", cmp.Or(s.companions[0].Name, "this"))
 	case s.found == 0:
 		return input.Errorf(0, "found no Towpath log, PuntTV game or pankdm battle log")

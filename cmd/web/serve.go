@@ -22,7 +22,7 @@ type serveCommand struct {
 	Listen string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where to listen; port 0 picks a free one (default: 127.0.0.1:8080)."`
 	Data   string `default:"./towpath-data" placeholder:"DIR" help:"The data folder (default: ./towpath-data)."`
 	mapsFlag
-	Slots *int `placeholder:"N" help:"How many tournament games to play here at once (default: one for each core)."`
+	Slots *int `placeholder:"N" help:"How many tournament games to play here at once (default, and at most: one for each core)."`
 	budgetFlag
 	accessFlags
 	WorkersListen string `placeholder:"ADDR" help:"Where to take workers from other machines."`
@@ -44,6 +44,9 @@ func (s serveCommand) Run(c *console) (err error) {
 	s.startLogging(c)
 	if s.Slots != nil && *s.Slots < 0 {
 		return input.Errorf(0, "--slots cannot be negative")
+	}
+	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
+		return input.Errorf(0, "--listen must be a host and a port, such as 127.0.0.1:8080, not %q", s.Listen)
 	}
 	data, err := store.Open(s.Data)
 	if err != nil {
@@ -67,6 +70,9 @@ func (s serveCommand) Run(c *console) (err error) {
 	defer func() { err = errors.Join(err, closeAll()) }()
 
 	s.announce(c, config, listener.Addr().(*net.TCPAddr))
+	if address := config.Queue.WorkersURL(); address != "" {
+		slog.Info("taking workers", "address", address)
+	}
 	return serveUntilDone(c.ctx, listener, web.New(config))
 }
 
@@ -122,7 +128,7 @@ func (s serveCommand) wire(config *web.Config, data *store.Store) (closeAll func
 
 func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 10 * time.Minute, IdleTimeout: 2 * time.Minute,
+		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 		// Shutdown does not know of websockets; they end with this context.
 		BaseContext: func(net.Listener) context.Context { return ctx },
 	}

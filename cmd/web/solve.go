@@ -100,8 +100,7 @@ func (s solveCommand) options(c *console, info solver.Info) (url.Values, error) 
 		if given[name] == "" {
 			continue
 		}
-		if !slices.ContainsFunc(info.Fields, func(f solver.Field) bool { return f.Name == name }) &&
-			!slices.ContainsFunc(info.Methods, func(m solver.Method) bool { return m.Options.Has(name) }) {
+		if !slices.Contains(info.OptionNames(), name) {
 			return nil, input.Errorf(0, "--%s does not apply to %s", name, info.Accepts)
 		}
 		options.Set(name, given[name])

@@ -76,7 +76,7 @@ func runIn(ctx context.Context, t *testing.T, text, options string) (f finished)
 	if err := json.Unmarshal(end.Result, &f.result); err != nil {
 		t.Fatal(err)
 	}
-	if verdict, err := (Problem{}).Verify(f.log); err != nil || verdict.Disagreement != "" {
+	if verdict, err := (Problem{}).Verify(t.Context(), f.log); err != nil || verdict.Disagreement != "" {
 		t.Fatalf("the log does not verify: %v %s", err, verdict.Disagreement)
 	}
 	return f

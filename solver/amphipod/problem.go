@@ -28,6 +28,7 @@ func (Problem) Info() solver.Info {
 		Name:    name,
 		Label:   "Amphipods",
 		Accepts: "an amphipod burrow",
+		Options: []string{"algorithm", "part", "plan", "time-limit"},
 		Examples: []solver.Example{{
 			Name:  "burrow",
 			Title: "Amphipods",

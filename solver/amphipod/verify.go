@@ -42,12 +42,12 @@ func readRecord(log *logs.Log) (r record, err error) {
 
 // Verify replays a log's steps and its plan by the rules, and solves the burrow
 // afresh to test what the result claims.
-func (Problem) Verify(log *logs.Log) (solver.Verdict, error) {
+func (Problem) Verify(ctx context.Context, log *logs.Log) (solver.Verdict, error) {
 	r, err := readRecord(log)
 	if err != nil {
 		return solver.Verdict{}, err
 	}
-	monitor := search.NewMonitor(context.Background(), search.DefaultLimits, nil)
+	monitor := search.NewMonitor(ctx, search.DefaultLimits, nil)
 	truth := fast.Solve(r.board, monitor)
 	recomputed := params{Unfold: r.params.Unfold, Algorithm: algorithmFast}.result(truth)
 	recomputed.Stats.Micros = monitor.Elapsed().Microseconds()

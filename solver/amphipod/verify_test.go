@@ -19,7 +19,7 @@ func verify(t *testing.T, text string) (solver.Verdict, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Problem{}.Verify(log)
+	return Problem{}.Verify(t.Context(), log)
 }
 
 func TestLogsKeepTheirFormat(t *testing.T) {

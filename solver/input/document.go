@@ -43,7 +43,12 @@ func (d Document) LineAt(offset int) int {
 
 // skip reports a line that was left out.
 func (d *Document) skip(line int, what string, text []byte) {
-	d.Skipped = append(d.Skipped, fmt.Sprintf("skipped line %d, %s: %s", line, what, Quote(string(text))))
+	const mostNamed = 8
+	if len(d.Skipped) < mostNamed {
+		d.Skipped = append(d.Skipped, fmt.Sprintf("skipped line %d, %s: %s", line, what, Quote(string(text))))
+	} else if len(d.Skipped) == mostNamed {
+		d.Skipped = append(d.Skipped, "skipped more such lines")
+	}
 }
 
 // Quote shortens text and makes it safe to show in a message.

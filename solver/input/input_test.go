@@ -89,6 +89,22 @@ func TestWrappingIsSkippedAndReported(t *testing.T) {
 	}
 }
 
+func TestAFloodOfLinesIsNotHeld(t *testing.T) {
+	doc, err := Text("", []byte(strings.Repeat("```\na\n", maxLines+100)))
+	lines, skipped := doc.Body(func(string) bool { return true })
+	if err != nil || len(skipped) != 9 || len(lines) != maxLines+1 || lines[maxLines].Text == "a" {
+		t.Errorf("%d remarks, %d lines, %v", len(skipped), len(lines), err)
+	}
+}
+
+func TestAnyTitleMayStandAboveJSON(t *testing.T) {
+	for _, title := range []string{"Input\n=====", `My "real" input`, "seed=1", "[final]"} {
+		if doc, err := Text("", []byte(title+"\n{\"a\":1}")); err != nil || strings.TrimSpace(string(doc.Text)) != `{"a":1}` {
+			t.Errorf("%q leaves %q, %v", title, doc.Text, err)
+		}
+	}
+}
+
 func TestRefusalsNameTheirCause(t *testing.T) {
 	for want, saved := range map[string]string{
 		"the input is empty":        " \r\n\ufeff\n",

@@ -8,6 +8,9 @@ import (
 // maxTitleLines is how many lines of prose may stand above an input.
 const maxTitleLines = 3
 
+// maxLines is far more than any puzzle or plan may have.
+const maxLines = 1 << 16
+
 // Line is one line that is not blank.
 type Line struct {
 	Number int
@@ -25,9 +28,15 @@ func (d Document) Body(resembles func(line string) bool) (lines []Line, skipped 
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		if line = strings.TrimRight(line, " \t\n\f\v"); line != "" {
-			lines = append(lines, Line{Number: number, Text: line})
+		if line = strings.TrimRight(line, " \t\n\f\v"); line == "" {
+			continue
 		}
+		if len(lines) == maxLines {
+			// No parser accepts this, so a text is never answered without its end.
+			lines = append(lines, Line{Number: number, Text: "(too many lines)"})
+			break
+		}
+		lines = append(lines, Line{Number: number, Text: line})
 	}
 	top := lines[:min(len(lines), maxTitleLines+1)]
 	titles := max(0, slices.IndexFunc(top, func(line Line) bool { return resembles(line.Text) }))

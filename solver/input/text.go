@@ -115,14 +115,17 @@ func (d *Document) unwrap() {
 }
 
 func (d *Document) unfence() {
-	lines := bytes.Split(d.Text, []byte("\n"))
-	for i, line := range lines {
-		if fence.Match(line) {
-			d.skip(i+1, "a Markdown fence", line)
-			lines[i] = nil
+	kept, number := make([]byte, 0, len(d.Text)), 0
+	for line := range bytes.Lines(d.Text) {
+		number++
+		text := bytes.TrimSuffix(line, []byte("\n"))
+		if bytes.ContainsAny(text, "`~") && fence.Match(text) {
+			d.skip(number, "a Markdown fence", text)
+			line = line[len(text):]
 		}
+		kept = append(kept, line...)
 	}
-	d.Text = bytes.Join(lines, []byte("\n"))
+	d.Text = kept
 }
 
 var jsonOpening = regexp.MustCompile(`^\s*(\[\s*$|\[?\s*\{\s*("|$))`)
@@ -141,7 +144,7 @@ func (d *Document) dropTitlesAboveJSON() {
 			}
 			return
 		}
-		if len(titles) == maxTitleLines || bytes.ContainsAny(line, `{}"=`) {
+		if len(titles) == maxTitleLines || bytes.ContainsAny(line, "{}") || bytes.Contains(line, []byte(`":`)) {
 			return
 		}
 		if len(bytes.TrimSpace(line)) > 0 {

@@ -43,6 +43,10 @@ func New(library *maps.Library) Problem {
 func (Problem) Info() solver.Info {
 	return solver.Info{
 		Name: record.Problem, Label: "Lambda Punter", Accepts: "a Lambda Punter map",
+		Options: []string{
+			"bot", "futures", "splurges", "options", "seed", "notes", "coordinates",
+			"move-time", "setup-time", "handshake-time", "max-timeouts",
+		},
 		Examples: []solver.Example{
 			example("riverside", "Four bots in a market town", "They race for the bridges, then cut each other off",
 				url.Values{"bot": DefaultBots(4), "seed": {"1"}}),

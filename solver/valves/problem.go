@@ -56,6 +56,7 @@ type question struct {
 func (Problem) Info() solver.Info {
 	return solver.Info{
 		Name: name, Label: "Valves", Accepts: "a valves input", Examples: examples(),
+		Options: []string{"algorithm", "part", "plan", "time-limit"},
 		Fields: []solver.Field{
 			{Name: "minutes", Label: "Minutes", Hint: "30, or 26 for a team"},
 			{Name: "workers", Label: "Workers", Hint: "1", Choices: []string{"1", "2", "3", "4", "5", "6", "7", "8"}},

@@ -64,7 +64,7 @@ func run(tb testing.TB, text, options string) (*logs.Log, result) {
 	if err := json.Unmarshal(log.End.Result, &res); err != nil {
 		tb.Fatal(err)
 	}
-	if verdict, err := (Problem{}).Verify(log); err != nil || verdict.Disagreement != "" {
+	if verdict, err := (Problem{}).Verify(tb.Context(), log); err != nil || verdict.Disagreement != "" {
 		tb.Fatalf("%s does not verify: %v %s", options, err, verdict.Disagreement)
 	}
 	return log, res
@@ -222,7 +222,7 @@ func TestVerifyCatchesAlteredLogs(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if verdict, err := (Problem{}).Verify(log); err != nil || !strings.Contains(verdict.Disagreement, tc[2]) {
+		if verdict, err := (Problem{}).Verify(t.Context(), log); err != nil || !strings.Contains(verdict.Disagreement, tc[2]) {
 			t.Errorf("%s: got %q, %v", tc[1], verdict.Disagreement, err)
 		}
 	}

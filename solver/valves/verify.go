@@ -17,7 +17,7 @@ import (
 
 // Verify replays a log's steps and its plan by the rules, and solves the cave
 // afresh to test what the result claims.
-func (Problem) Verify(log *logs.Log) (solver.Verdict, error) {
+func (Problem) Verify(ctx context.Context, log *logs.Log) (solver.Verdict, error) {
 	var text string
 	if err := json.Unmarshal(log.Start.Input, &text); err != nil {
 		return solver.Verdict{}, input.Errorf(1, "the log's input is not the text of a cave")
@@ -41,7 +41,7 @@ func (Problem) Verify(log *logs.Log) (solver.Verdict, error) {
 		// The run itself could not finish, so look only for a quick refutation.
 		t.limits.Time = time.Second
 	}
-	fresh, err := t.search(search.NewMonitor(context.Background(), t.limits, nil))
+	fresh, err := t.search(search.NewMonitor(ctx, t.limits, nil))
 	if err != nil {
 		return solver.Verdict{}, err
 	}

@@ -140,3 +140,20 @@ export function toast(text) {
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => box.replaceChildren(), 2000 + 50 * text.length);
 }
+
+const CARRIED = "towpath-toast";
+
+/**
+ * Shows a message once the next page has opened.
+ * @param {string} text
+ */
+export function toastOnNextPage(text) {
+  sessionStorage.setItem(CARRIED, text);
+}
+
+// An exported file may be denied storage, and is never such a next page.
+const carried = location.protocol.startsWith("http") && sessionStorage.getItem(CARRIED);
+if (carried) {
+  sessionStorage.removeItem(CARRIED);
+  toast(carried);
+}

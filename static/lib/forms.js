@@ -1,7 +1,7 @@
 // Forms go to the API by script, so that a refusal leaves all that was typed or chosen in place.
 
 import { call, messageOf } from "./api.js";
-import { find } from "./dom.js";
+import { find, toastOnNextPage } from "./dom.js";
 
 /**
  * Posts a form's data and goes to the page that the answer names, or shows the refusal in the form.
@@ -15,7 +15,9 @@ export async function submit(form, path, data) {
   form.ariaBusy = "true";
   refusal.hidden = true;
   try {
-    location.assign((await call("POST", path, data)).next);
+    const { next, remarks } = await call("POST", path, data);
+    if (remarks) toastOnNextPage(`Reading the input, Towpath ${remarks.join("; ")}`);
+    location.assign(next);
   } catch (error) {
     refusal.textContent = messageOf(error);
     refusal.hidden = false;

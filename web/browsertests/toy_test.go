@@ -50,7 +50,7 @@ func (collatz) Run(_ context.Context, spec solver.Spec, rec *solver.Recorder) (s
 	return solver.Outcome{Result: len(values), Summary: strconv.Itoa(len(values)) + " steps"}, nil
 }
 
-func (collatz) Verify(log *logs.Log) (solver.Verdict, error) {
+func (collatz) Verify(_ context.Context, log *logs.Log) (solver.Verdict, error) {
 	verdict := solver.Verdict{Outcome: solver.Outcome{Result: len(hailstones(log.Start.Input))}}
 	if log.End != nil && string(log.End.Result) != strconv.Itoa(len(hailstones(log.Start.Input))) {
 		verdict.Disagreement = "the count is wrong"

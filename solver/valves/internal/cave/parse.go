@@ -2,6 +2,7 @@ package cave
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"regexp"
 	"strings"
@@ -66,6 +67,10 @@ func Parse(doc input.Document) (c *Cave, skipped []string, err error) {
 	for i, line := range lines {
 		first := len(tunnels)
 		if tunnels, err = c.appendTunnels(tunnels, line); err != nil {
+			if len(skipped) > 0 {
+				// The missing valve's line may be so damaged that it was taken for a title.
+				err = fmt.Errorf("%w (Towpath %s)", err, skipped[len(skipped)-1])
+			}
 			return nil, nil, err
 		}
 		c.Rooms[i].Tunnels = tunnels[first:len(tunnels):len(tunnels)]
