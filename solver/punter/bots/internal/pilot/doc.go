@@ -27,7 +27,7 @@
 // (regret.go). It takes the river of greatest risk times regret (crowd.go),
 // with a say for the rivals' regrets and for deals among all seats (scramble.go).
 //
-// The same games tell which sites pilot nearly always reaches, and it bets on
+// The same games tell which sites pilot expects to reach, and it bets on
 // those (futures.go). It never passes to save for a splurge, which gains no
 // river and gives up the initiative. It plans afresh on every turn and
 // remembers nothing, so it can join a game at any step.

@@ -8,7 +8,7 @@ import (
 	"towpath/solver/punter/game"
 )
 
-// Setup bets on the sites that pilot nearly always reaches. It proposes a bet
+// Setup bets on the sites that pilot expects to reach. It proposes a bet
 // for each mine, imagines the game again with the stakes to play for, and keeps those that are then safe.
 func (p *pilot) Setup(ctx context.Context, at bot.Position) []game.Future {
 	board := at.State.Map()
@@ -20,10 +20,7 @@ func (p *pilot) Setup(ctx context.Context, at bot.Position) []game.Future {
 		return nil
 	}
 	c, random := newChart(at.State, at.Seat, b), at.Rand(p.seed)
-	var likely, safe float32 = crowdLikely, crowdSafe
-	if at.State.Seats() == 2 {
-		likely, safe = duelLikely, duelSafe
-	}
+	likely, safe := nerve(c)
 	bets := proposeBets(c, odds(c, at, nil, random, b.part(0.5)), likely)
 	if len(bets) == 0 {
 		return nil
@@ -39,6 +36,19 @@ func (p *pilot) Setup(ctx context.Context, at bot.Position) []game.Future {
 		}
 	}
 	return futures
+}
+
+// nerve returns how often a site must be reached to be proposed, and to be bet on.
+// The calmer the worlds, the less they understate what pilot reaches.
+func nerve(c *chart) (likely, safe float32) {
+	likely, safe = betLikely, betSafe
+	switch {
+	case c.state.Seats() == 2:
+		return likely, safe
+	case c.state.Rules().Options:
+		likely, safe = optionsLikely, optionsSafe
+	}
+	return 1 - (1-likely)*c.harshness(), 1 - (1-safe)*c.harshness()
 }
 
 // proposeBets picks, for each mine, the site with the best stake times its chance above the least that will do.

@@ -16,7 +16,7 @@ func Kind() bot.Kind {
 		About: "The strongest built-in bot. It imagines many ways in which the free rivers could be shared out, " +
 			"and takes the river on which most depends. In a crowd it plans the network that it can afford in each; " +
 			"in a duel it counts denial in full, searches the heaviest rivers, and solves the endgame exactly. " +
-			"It buys options, and bets on the sites that it nearly always reaches.",
+			"It buys options, and bets on the sites that it expects to reach.",
 		Searches: true,
 		Params: []bot.Param{
 			bot.Duration("think", 0, "The most time for a move; setup gets ten times that. 0 takes a safe share of the move clock."),

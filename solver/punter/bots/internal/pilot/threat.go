@@ -73,8 +73,7 @@ func (c *crowd) assess(f *forecast) {
 	// Any river is in more danger among many rivals, on a small map, and early on.
 	base := baseThreat * float32(math.Pow(rivals/usualRivals, rivalsPower)*
 		math.Pow(rivers/usualRivers, riversPower)*math.Pow(lateThreat, float64(c.state.Turn())/rivers))
-	// On a large map, pilot can secure a long route bit by bit while the rivals are elsewhere.
-	f.harshness = float32(min(1, math.Pow(rivers/calmRivers, calmPower)))
+	f.harshness = c.harshness()
 	for i, l := range f.links {
 		pressure := f.wait() * (base + c.threat[l.river])
 		switch {
@@ -87,6 +86,11 @@ func (c *crowd) assess(f *forecast) {
 		f.risk[i] = pressure / (1 + pressure)
 	}
 	c.budget.spend(len(f.links))
+}
+
+// harshness is less than 1 on a large map, where a long route can be secured bit by bit while the rivals are elsewhere.
+func (c *chart) harshness() float32 {
+	return float32(min(1, math.Pow(float64(len(c.board.Rivers))/calmRivers, calmPower)))
 }
 
 // wait is 0 for a seat's last move, which nobody can forestall, and nears 1 when it has many.

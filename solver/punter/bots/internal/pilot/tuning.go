@@ -64,7 +64,7 @@ const (
 	// On a map of more than scrambleRivers, the fight at the mines matters less than the time it takes.
 	scrambleRivers, scrambleShare, mostScrambles = 1500, 0.35, 1500
 	// Each side is dealt a river with scrambleOdds, give or take scrambleSpread, and gets a share of its options.
-	scrambleOdds, scrambleSpread, scrambleOptions = 0.43, 0.1, 0.5
+	scrambleOdds, scrambleSpread, scrambleOptions = 0.43, 0.1, 0.8
 )
 
 // Threats. A threat of t puts a river at a risk of t/(1+t).
@@ -138,14 +138,15 @@ const (
 	// denial weighs the rivals' regrets. One whose score is nearGap away in logarithm counts half, and aloof is added to the sum of the weights.
 	denial, nearGap, aloof = 0.17, 0.5, 0.5
 	// The scramble has this much say without options and with them, and within it denial has scrambleDenial.
-	scrambleSay, scrambleSayWithOptions, scrambleDenial = 1.3, 0.5, 0.7
+	scrambleSay, scrambleSayWithOptions, scrambleDenial = 1.3, 2, 0.7
 )
 
 // Futures.
 const (
 	// A site is proposed if pilot reaches it this often by chance, and bet on if it does so this often when it tries.
-	duelLikely, duelSafe   = 0.5, 0.75
-	crowdLikely, crowdSafe = 0.25, 0.5
+	betLikely, betSafe = 0.5, 0.75
+	// In a crowd with options it reaches far more than its worlds say.
+	optionsLikely, optionsSafe = 0.15, 0.35
 	// In a duel pilot counts on this share of the rivers, as the rival does not know what to stop.
 	betOdds      = 0.55
 	mostBetGames = 2000
