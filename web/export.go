@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -26,8 +25,7 @@ func ExportHTML(dst io.Writer, log *logs.Log) error {
 }
 
 func exportHTML(dst io.Writer, run store.Run, text []byte, ended bool) error {
-	view := viewModule(run.Problem)
-	if !assets.Has(view) {
+	if !assets.Has("views/" + run.Problem + ".js") {
 		return input.Errorf(0, "this Towpath cannot draw the problem %s", input.Quote(run.Problem))
 	}
 	if !ended {
@@ -38,13 +36,12 @@ func exportHTML(dst io.Writer, run store.Run, text []byte, ended bool) error {
 			return err
 		}
 	}
-	page := pages.ExportData{
-		Player:    pages.RunData{Run: store.Run{Problem: run.Problem, Name: run.Name, Subject: run.Subject, State: run.State}, View: assets.BundledName(view)},
-		Log:       string(text),
-		Style:     assets.InlineStyle(slices.Concat(pages.BaseStyles, pages.PlayerStyles)...),
-		ImportMap: assets.InlineModules(playerModule, view),
-		Entry:     assets.BundledName(playerModule),
+	script, style, err := assets.InlinePlayer(run.Problem)
+	if err != nil {
+		return err
 	}
+	shown := store.Run{Problem: run.Problem, Name: run.Name, Subject: run.Subject, State: run.State}
+	page := pages.ExportData{Player: pages.RunData{Run: shown}, Log: string(text), Script: script, Style: style}
 	return pages.Export(page).Render(context.Background(), dst)
 }
 

@@ -15,7 +15,6 @@ import (
 	"towpath/solver/input"
 	"towpath/solver/punter"
 	"towpath/solver/punter/formats"
-	"towpath/web/internal/assets"
 	"towpath/web/internal/pages"
 )
 
@@ -180,6 +179,6 @@ func (s *server) comparePage(c echo.Context) error {
 	}
 	return render(c, http.StatusOK, pages.Compare(pages.CompareData{
 		Runs: [2]store.Run{left, right}, Member: s.isMember(c),
-		Address: s.address(c, c.Request().URL.Path), Modules: assets.Imports("pages/compare.js"),
+		Address: s.address(c, c.Request().URL.Path),
 	}))
 }

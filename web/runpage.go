@@ -9,7 +9,6 @@ import (
 
 	"towpath/logs/store"
 	"towpath/solver"
-	"towpath/web/internal/assets"
 	"towpath/web/internal/pages"
 )
 
@@ -36,11 +35,7 @@ func (s *server) runPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	view := viewModule(run.Problem)
-	page := pages.RunData{
-		Run: run, Member: s.isMember(c), Address: s.address(c, pages.RunPath(run)),
-		View: "/static/" + view, Modules: assets.Imports(playerModule, view),
-	}
+	page := pages.RunData{Run: run, Member: s.isMember(c), Address: s.address(c, pages.RunPath(run))}
 	if page.Member {
 		if page.Offer, err = s.offerFor(problem); err != nil {
 			return err
@@ -54,10 +49,6 @@ func (s *server) runPage(c echo.Context) error {
 	}
 	return render(c, http.StatusOK, pages.Run(page))
 }
-
-const playerModule = "pages/run.js"
-
-func viewModule(problem string) string { return "views/" + problem + ".js" }
 
 func (s *server) offerFor(problem solver.Problem) (string, error) {
 	var choices offer

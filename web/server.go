@@ -61,6 +61,7 @@ func New(config Config) http.Handler {
 		drawing: newGate(1), explaining: newGate(2), reviewing: newGate(1),
 	}
 	s.sockets.isMember = s.isMember
+	go assets.Prepare(s.Punter.Info().Name)
 	e := echo.New()
 	e.HTTPErrorHandler = s.showError
 	e.Use(logRequests, middleware.RecoverWithConfig(middleware.RecoverConfig{DisablePrintStack: true, LogErrorFunc: logPanic}))

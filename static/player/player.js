@@ -79,6 +79,11 @@ export class Player {
     this.#timeline?.invalidate();
   }
 
+  /** @param {string} text Follows the input's name, under the title. */
+  describeAs(text) {
+    find(this.#root, ".run-about .clip", HTMLElement).append(text && ` ${text}`);
+  }
+
   /** @param {string} text Shown over the board; empty to clear. */
   announce(text) {
     setText(find(this.#root, ".stage-status", HTMLElement), text);

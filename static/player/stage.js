@@ -94,6 +94,7 @@ export class Stage {
     });
     this.#surface.addEventListener("click", (event) => {
       const touch = event instanceof PointerEvent && event.pointerType === "touch";
+      this.#tooltip.hidden = true;
       this.#options.pick?.(this.#worldPoint(event), (touch ? 20 : 10) / this.camera.scale);
     });
   }

@@ -91,7 +91,7 @@ export class Timeline {
   update(live) {
     const { track, step, position, playing, following } = this.#cursor;
     const length = track.length();
-    const counter = `${capitalised(track.unit)} ${number(step)} of ${number(length)}`;
+    const counter = `${capitalised(track.unit)} ${number(step)} of ${number(track.total?.() ?? length)}`;
     this.#scrubber.max = String(length);
     this.#scrubber.value = String(step);
     this.#scrubber.setAttribute("aria-valuetext", counter);

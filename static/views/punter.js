@@ -28,6 +28,7 @@ export function mount(player, start) {
     label: "Game",
     unit: "turn",
     length: () => match.turns.length,
+    total: () => (player.live ? match.from.length : match.turns.length),
     pace: () => match.pace,
     series: chart.series,
     marks: tale.marks,
@@ -41,6 +42,8 @@ export function mount(player, start) {
       tone: turn.fault && "bad",
     };
   });
+  const extensions = ["futures", "splurges", "options"].filter((name) => match.rules[name]);
+  player.describeAs(extensions.length ? `with ${extensions.join(", ")}` : "");
   const tabs = [tale, moves, inspector(game)];
   return {
     stage: board.stage,

@@ -171,7 +171,8 @@ func TestAGameIsScrubbedWhileLive(t *testing.T) {
 	for d.Form("POST", "/api/runs/"+id+"/move", "turn=2").Status != 204 {
 		p.at(1)
 	}
-	p.see(".counter", "Turn 1 of 4")
+	p.until(`$("#scrubber").max === "4"`)
+	p.see(".counter", "Turn 1 of 10")
 	p.press("Live")
 	p.at(4)
 }

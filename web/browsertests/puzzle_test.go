@@ -31,7 +31,8 @@ func TestAValvesPlanIsChecked(t *testing.T) {
 	p.press("Check my plan")
 	// CC then BB earns 80 + 5, and the other way round 8 + 50.
 	p.see(".review", "BB[^]*27")
-	p.see(".answer", "85")
+	p.see(".headline", `^58[^]*suboptimal\s+The optimum is 85`)
+	p.until(`$("[name=plan]").value === "bb cc"`)
 }
 
 func TestABurrowPlanIsPlayedByClicking(t *testing.T) {

@@ -6,12 +6,16 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"towpath/web/internal/testserver"
 )
+
+// rest lets the browser finish opening a window, or the board refine its lines.
+const rest = 1500 * time.Millisecond
 
 // painted resolves after the frame that shows a step has gone out, with the time.
 const painted = `window.painted = (step) => new Promise((done) => {
@@ -64,16 +68,17 @@ func BenchmarkReplay(b *testing.B) {
 		if _, err := chromedp.Call(p.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: painted}); err != nil {
 			b.Fatal(err)
 		}
+		time.Sleep(rest)
 		p.open(path + "?step=7000")
 		note("first-board-ms", eval[float64](p, "firstBoard"))
 		p.see("#panel-story", "How it was decided")
 		for _, step := range append(random.Perm(6999)[:20], 10_000, 9000, 9999) {
 			note("seek-ms", eval[float64](p, seeking, step))
 		}
-		eval[bool](p, "new Promise((rested) => setTimeout(rested, 500, true))")
+		time.Sleep(rest)
 		note("pan-fps", eval[float64](p, "%s", panning))
 		p.keys("+++")
-		eval[bool](p, "new Promise((rested) => setTimeout(rested, 500, true))")
+		time.Sleep(rest)
 		note("zoomed-pan-fps", eval[float64](p, "%s", panning))
 		p.open("about:blank")
 	}

@@ -66,11 +66,15 @@ func (collatz) Sketch(log *logs.Log, _ int) (sketch solver.Sketch, _ error) {
 }
 
 func TestAFourthProblemNeedsOnlyAPackageAndAView(t *testing.T) {
-	// The view would lie in static/views.
+	// The view would lie in static/views, and be bundled with the player from there.
 	withView := func(dashboard http.Handler) http.Handler {
 		mux := http.NewServeMux()
 		mux.Handle("/", dashboard)
 		mux.Handle("/static/views/collatz.js", http.StripPrefix("/static/views/", http.FileServer(http.Dir("testdata"))))
+		mux.HandleFunc("/static/bundles/views/collatz.js", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/javascript")
+			_, _ = w.Write([]byte(`import { mount } from "/static/views/collatz.js"; import { open } from "/static/pages/run.js"; open(mount);`))
+		})
 		return mux
 	}
 	d, p := start(t, testserver.Options{More: []solver.Problem{collatz{}}, Wrap: withView})

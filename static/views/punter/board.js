@@ -220,6 +220,8 @@ export class Board {
     const { pen } = brush;
     const { bets, seats } = this.#match;
     const shown = bets.filter(({ seat }) => this.focus === undefined || seat === this.focus);
+    /** @type {Map<number, number>} */
+    const labelled = new Map();
     for (const { seat, mine, site, stake, wonAt } of shown) {
       const [colour, won] = [token(seats[seat].ink), wonAt <= this.step];
       const [ax, ay, bx, by] = [brush.x(mine), brush.y(mine), brush.x(site), brush.y(site)];
@@ -236,7 +238,10 @@ export class Board {
       pen.setLineDash([]);
       brush.ring(bx, by, 8, colour);
       if (won) brush.dots([site], colour, 5);
-      if (shown.length <= 12) brush.label(`${won ? "+" : "±"}${short(stake ?? 0)}`, bx, by - 18, colour);
+      // Bets on one site are written one above the other.
+      const row = labelled.get(site) ?? 0;
+      labelled.set(site, row + 1);
+      if (shown.length <= 12) brush.label(`${won ? "+" : "±"}${short(stake ?? 0)}`, bx, by - 18 - 12 * row, colour);
     }
   }
 }

@@ -19,7 +19,7 @@ export function chartChoice({ player, match, board, notes }) {
   };
   const linked = player.link.get("chart") ?? "";
   offer("", "Score");
-  for (const [value, { label }] of Object.entries(MEASURES)) offer(value, label);
+  if (Object.hasOwn(MEASURES, linked)) offer(linked, MEASURES[linked].label);
   if (linked.startsWith(OWN)) offer(linked, linked.slice(OWN.length));
   menu.value = linked;
   menu.selectedIndex = Math.max(0, menu.selectedIndex);
@@ -36,6 +36,9 @@ export function chartChoice({ player, match, board, notes }) {
   };
 
   const series = () => {
+    for (const [value, { label, field }] of Object.entries(MEASURES)) {
+      if (match.turns.some((turn) => turn[field])) offer(value, label);
+    }
     for (const name of notes.numberNames) offer(OWN + name, name);
     const scores = match.scoreSeries(board.focus);
     return menu.value

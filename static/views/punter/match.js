@@ -85,7 +85,8 @@ export class Match {
   catchUp() {
     for (const setup of this.#run.setups.slice(this.#read.setups)) {
       const seat = this.seats[setup.player];
-      seat.name = setup.name || seat.name;
+      // Only a bot that came over TCP is known by the name that it gave; two versions of one bot give the same.
+      if (seat.name === "remote") seat.name = setup.name || seat.name;
       seat.opening = setup.score ?? 0;
       for (const { source, target, stake } of setup.futures ?? []) {
         this.bets.push({ seat: setup.player, mine: this.site(source), site: this.site(target), stake, wonAt: NEVER });

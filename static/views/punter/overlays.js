@@ -31,12 +31,15 @@ const OVERLAYS = {
     }),
   },
   cuts: {
-    label: "Rivers that would cut off",
+    label: "Rivers that could cut a player off",
     layer: ({ lost, dearer }, who) => {
       const exposed = pairs(lost).length > 0;
-      const cost = exposed ? "would put out of reach" : "would make cost one more option";
+      const stake = exposed ? "could no longer reach" : "would need one more option to reach";
+      const safe = !exposed && pairs(dearer).length === 0;
       return {
-        caption: `Points that the loss of each river ${cost}, for ${who}.${exposed || pairs(dearer).length ? "" : " None would."}`,
+        caption: safe
+          ? `No one river can cut ${who} off.`
+          : `If a rival takes a river, the points that ${who} ${stake}.`,
         rivers: pairs(exposed ? lost : dearer),
         worth: (value) => `${number(value)} points at stake`,
       };
@@ -69,6 +72,9 @@ export function overlays(game) {
   );
   menu.value = player.link.get("overlay") ?? "";
   menu.selectedIndex = Math.max(0, menu.selectedIndex);
+  if (!player.member && (player.link.get("part") || (player.link.get("overlay") ?? "") in OVERLAYS)) {
+    shader.set("overlay", { caption: "This link shows an analysis, which needs you to sign in." });
+  }
   menu.onchange = () => {
     player.link.set({ overlay: menu.value || undefined });
     shader.set("overlay", undefined);
@@ -93,7 +99,9 @@ export function overlays(game) {
     thought = note;
     shader.set(
       "overlay",
-      note ? noteLayer(match, note, match.label(note.player)) : { caption: "The bot left no note on this move." },
+      note
+        ? noteLayer(match, note, match.label(note.player))
+        : { caption: "No note was kept for this move. Tournaments and imported games keep none." },
     );
   };
 

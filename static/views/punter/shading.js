@@ -38,7 +38,8 @@ export class Shader {
     if (top === this.#shown) return;
     this.#shown = top;
     const [rivers, sites] = [scaled(top?.rivers), scaled(top?.sites)];
-    this.#board.setShading(top && { rivers: rivers.shares, sites: sites.shares, lit: top.lit });
+    const paints = rivers.shares.length + sites.shares.length > 0 || top?.lit;
+    this.#board.setShading(!paints ? undefined : { rivers: rivers.shares, sites: sites.shares, lit: top?.lit });
     const { low, high } = rivers.shares.length ? rivers : sites;
     const scale = el("div", { class: "row" }, short(low), el("span", { class: "heat-scale" }), short(high));
     fill(this.key, top && el("span", {}, top.caption), low < high && scale);

@@ -71,7 +71,7 @@ export function story(game) {
   };
 
   /** @param {Point} point */
-  const inkOf = ({ player: seat }) => match.seats[seat]?.ink ?? "faint";
+  const inkOf = ({ player: seat, by }) => match.seats[by >= 0 ? by : seat]?.ink ?? "faint";
 
   /** @type {(title: string, list: Point[]) => HTMLElement | false} */
   const section = (title, list) =>
@@ -88,7 +88,7 @@ export function story(game) {
           const entry = game.entry(
             { ...options, lead: swatch(inkOf(point)) },
             point.text,
-            el("span", { class: "muted" }, number(point.step)),
+            el("span", { class: "muted" }, `turn ${number(point.step)}`),
           );
           entry.dataset.step = String(point.step);
           return entry;

@@ -18,6 +18,7 @@ export function table(game) {
   if (!attended || !player.member) return element;
   /** @type {Table | undefined} */
   let state;
+  let shown = "";
 
   /** @param {number} [river] Without one, a pass. */
   const play = (river) =>
@@ -42,7 +43,13 @@ export function table(game) {
       el("strong", {}, "Your turn: click a river"),
       button("button", "Pass", () => play(), "pass"),
     );
-    fill(element, open > 0 && invitation, awaited >= 0 && turn);
+    const help = [
+      match.rules.options && "Click a rival's river to buy its option.",
+      (match.rules.futures || match.rules.splurges) && "A person cannot bet or splurge here.",
+    ].filter(Boolean);
+    const back = button("button", "It is your turn: go back to it", () => player.cursor.follow(), "back");
+    const prompt = awaited === game.step ? [turn, el("span", { class: "muted" }, help.join(" "))] : back;
+    fill(element, open > 0 && invitation, awaited >= 0 && prompt);
   };
 
   const look = async () => {
@@ -53,7 +60,9 @@ export function table(game) {
     }
     // While the dashboard is out of reach, the player already says so.
     const now = await call("GET", `/api/runs/${player.id}/table`).catch(() => state);
-    if (now && JSON.stringify(now) !== JSON.stringify(state)) render(now);
+    const view = JSON.stringify([now, now?.awaited === game.step]);
+    if (now && view !== shown) render(now);
+    shown = view;
     state = now;
     setTimeout(look, LOOK_EVERY_MS);
   };

@@ -16,11 +16,13 @@ const FIRST_ADVISER = "pilot";
  * @returns {import("../../player/tabs.js").Tab}
  */
 export function whatIf(game) {
-  const { player, match } = game;
+  const { player, match, board } = game;
   const turn = el("p");
   const branch = forking(game);
   const tools = [asking(game), branch.element];
-  const element = el("div", { class: "stack" }, turn, tools, comparison(game));
+  const ownTurn = () => (board.focus === undefined ? 0 : match.lastStepOf(board.focus, game.step));
+  const back = button("link", "", () => player.cursor.seek(ownTurn() - 1));
+  const element = el("div", { class: "stack" }, el("div", {}, turn, back), tools, comparison(game));
   const update = () => {
     const over = game.step >= match.from.length;
     const mover = match.label(match.mover(game.step + 1));
@@ -30,6 +32,8 @@ export function whatIf(game) {
         ? "The game is over here. Go back to any turn to ask a bot or to fork."
         : `Turn ${number(game.step + 1)} is next, for ${mover}.`,
     );
+    back.hidden = !ownTurn() || (!over && board.focus === match.mover(game.step + 1));
+    if (board.focus !== undefined) setText(back, `Go back to the last choice of ${match.label(board.focus)}`);
     for (const tool of tools) tool.hidden = over;
     branch.update();
   };

@@ -11,8 +11,6 @@ import { runAgain } from "./again.js";
  * @property {HTMLElement} [controls]
  */
 
-const DRAFT_KEY = "towpath-plan";
-
 /**
  * @param {string} placeholder
  * @returns {HTMLTextAreaElement}
@@ -46,13 +44,11 @@ export function writePlan(text, value) {
  */
 export function planTab(player, { text, help, controls }) {
   const refusal = el("section");
-  // The draft follows the user to the verdict, where they will want to mend it.
-  const key = `${DRAFT_KEY} ${JSON.stringify(player.run.start?.input).slice(0, 200)}`;
-  const drafts = [(player.member && sessionStorage.getItem(key)) || ""];
+  // A verdict keeps its plan, ready to be mended.
+  const drafts = [player.run.start?.params?.plan ?? ""];
   text.value = drafts[0];
   text.addEventListener("input", () => {
     if (drafts.at(-1) !== text.value) drafts.push(text.value);
-    sessionStorage.setItem(key, text.value);
     player.cursor.redraw();
   });
   const undo = () => {
@@ -70,7 +66,7 @@ export function planTab(player, { text, help, controls }) {
   const form = el(
     "form",
     { class: "stack", onsubmit },
-    el("p", { class: "muted" }, help),
+    el("p", { class: "muted" }, help, " Nothing is judged until you check it."),
     controls,
     text,
     el(

@@ -57,6 +57,8 @@ export function puzzleView(player, puzzle) {
     const sample = run.progress[Math.max(0, cursor.step - 1)];
     const onSteps = cursor.track === steps;
     const drafting = player.tabs?.shown === plan.name;
+    if (drafting && cursor.playing) cursor.toggle();
+    gauges.hidden = drafting;
     if (drafting) puzzle.show({ draft: plan.draft() });
     else puzzle.show(onSteps ? { position: cursor.position } : { state: stateAt(run.progress, cursor.step) });
     showGauges(
@@ -71,7 +73,7 @@ export function puzzleView(player, puzzle) {
     );
   };
   const tabs = [stepList("Plan", cursor, steps, puzzle.describe), searchTab(player, search, puzzle.stateFacts)];
-  if (run.steps.length === 0) tabs.reverse();
+  if (player.live) tabs.reverse();
   if (player.member) tabs.push(plan, againTab(player));
   return {
     stage: puzzle.stage,
@@ -139,16 +141,38 @@ function searching(sample, unit) {
 function verdict({ run, cursor }, unit, steps) {
   const { status, answer, bound, reason, stats, review } = run.end?.result ?? {};
   if (!status) return [];
-  const effort = `${plural(stats.states, "state")} in ${duration(stats.us)} by ${stats.algorithm}`;
-  const chip = el(
-    "span",
-    { class: `chip ${status === "stopped" ? "warn" : "good"}` },
-    { unsolvable: "proven", optimal: review && "the optimum" }[String(status)] ?? status,
-  );
+  const work = stats.states ? plural(stats.states, "state") : "Settled by its bound alone";
+  const effort =
+    answer === 0 && run.steps.length === 0
+      ? "There is nothing to do."
+      : `${work} in ${duration(stats.us)} by ${stats.algorithm}`;
   const none = status === "unsolvable" ? "Unsolvable" : "No plan yet";
-  const blocks = [
-    figureBlock(answer === undefined ? none : number(answer), answer === undefined ? "" : unit, chip, effort),
-  ];
+  const best = answer === undefined ? none : number(answer);
+  const blocks = [];
+  if (review) {
+    const tone = { optimal: "good", illegal: "bad" }[String(review.verdict)] ?? "warn";
+    const chip = el("span", { class: `chip ${tone}` }, review.verdict);
+    const visit = el("button", { class: "link", onclick: () => cursor.seek(review.step, steps) }, "Show that moment");
+    const against =
+      answer === undefined ? none : `${status === "optimal" ? "The optimum" : "The best found"} is ${best}.`;
+    const advice = run.steps.some((step) => step.advice) ? " Coloured steps are the best way on." : "";
+    blocks.push(
+      figureBlock(
+        review.yours === undefined ? "Your plan" : number(review.yours),
+        review.yours === undefined ? "" : `${unit} by your plan`,
+        chip,
+        against + advice,
+      ),
+      el("div", { class: `notice review ${tone}` }, review.message, " ", review.item ? visit : ""),
+    );
+  } else {
+    const chip = el(
+      "span",
+      { class: `chip ${status === "stopped" ? "warn" : "good"}` },
+      status === "unsolvable" ? "proven" : status,
+    );
+    blocks.push(figureBlock(best, answer === undefined ? "" : unit, chip, effort));
+  }
   if (status === "stopped") {
     const proven = bound === undefined ? "" : ` No answer can be better than ${number(bound)}.`;
     blocks.push(
@@ -158,11 +182,6 @@ function verdict({ run, cursor }, unit, steps) {
         `The search stopped (${reason}), so this may not be the best.${proven}`,
       ),
     );
-  }
-  if (review) {
-    const tone = { optimal: "good", illegal: "bad" }[String(review.verdict)] ?? "warn";
-    const visit = el("button", { class: "link", onclick: () => cursor.seek(review.step, steps) }, "Show that moment");
-    blocks.push(el("div", { class: `notice review ${tone}` }, review.message, " ", review.item ? visit : ""));
   }
   return blocks;
 }

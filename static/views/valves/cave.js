@@ -115,7 +115,10 @@ export class Cave {
    * @param {Camera} camera
    */
   #radius({ flow = 0 }, camera) {
-    return Math.max(this.#spacing(camera) > 12 ? 8.5 : 4, this.#spacing(camera) * (0.24 + 0.16 * Math.sqrt(flow / this.#greatestFlow)));
+    return Math.max(
+      this.#spacing(camera) > 12 ? 8.5 : 4,
+      this.#spacing(camera) * (0.24 + 0.16 * Math.sqrt(flow / this.#greatestFlow)),
+    );
   }
 
   /**

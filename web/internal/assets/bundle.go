@@ -1,55 +1,80 @@
 package assets
 
 import (
-	"encoding/base64"
+	"fmt"
 	"path"
-	"regexp"
-	"slices"
 	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
 )
 
-// importClause matches the end of a static import, as the formatter writes it.
-var importClause = regexp.MustCompile(`(?m) from "(\.[^"]+)";$`)
+// A page with a board needs some fifty files, and fetching them one by one takes
+// longer than drawing 10,000 rivers. So these pages load bundles, which are made
+// on first use to keep the build free of any tool but Go.
+const bundleFolder = "bundles/"
 
-// Imports lists the entries and every module that they need, so that a page can fetch them all at once.
-func Imports(entries ...string) []string {
-	modules := slices.Clone(entries)
-	for i := 0; i < len(modules); i++ {
-		for _, clause := range importClause.FindAllSubmatch(files()[modules[i]].content, -1) {
-			if name := path.Join(path.Dir(modules[i]), string(clause[1])); !slices.Contains(modules, name) {
-				modules = append(modules, name)
-			}
+// PlayerStyle is the one stylesheet of a page with a board.
+const PlayerStyle = bundleFolder + "css/player-page.css"
+
+// Script is the name of a page's module, bundled with all that it imports.
+func Script(module string) string { return bundleFolder + module }
+
+// PlayerScript is the name of the player, bundled with a problem's view.
+func PlayerScript(problem string) string { return bundleFolder + "views/" + problem + ".js" }
+
+// Prepare makes a problem's bundles ahead of its first viewer. A failure shows again when they are served.
+func Prepare(problem string) {
+	_, _ = bundled(PlayerScript(problem))
+	_, _ = bundled(PlayerStyle)
+}
+
+// bundles holds a func() (file, error) by name.
+var bundles sync.Map
+
+func bundled(name string) (file, error) {
+	module := strings.TrimPrefix(name, bundleFolder)
+	entry := fmt.Sprintf("import %q;", "./"+module)
+	switch {
+	case path.Ext(module) == ".css":
+		entry = "@" + entry
+	case path.Dir(module) == "views":
+		entry = fmt.Sprintf(`import { mount } from %q; import { open } from "./pages/run.js"; open(mount);`, "./"+module)
+	}
+	once, _ := bundles.LoadOrStore(name, sync.OnceValues(func() (file, error) {
+		content, err := bundle(entry, path.Ext(module))
+		return newFile(content), err
+	}))
+	return once.(func() (file, error))()
+}
+
+var loaders = map[string]api.Loader{".js": api.LoaderJS, ".css": api.LoaderCSS}
+
+func bundle(entry, ending string) ([]byte, error) {
+	result := api.Build(api.BuildOptions{
+		Stdin: &api.StdinOptions{Contents: entry, Loader: loaders[ending]}, Plugins: []api.Plugin{{Name: "embedded", Setup: readEmbedded}},
+		Bundle: true, Format: api.FormatESModule, MinifyWhitespace: true, LogLevel: api.LogLevelSilent,
+	})
+	if len(result.Errors) > 0 {
+		return nil, fmt.Errorf("bundling %s: %s", entry, result.Errors[0].Text)
+	}
+	return result.OutputFiles[0].Contents, nil
+}
+
+// readEmbedded resolves imports among the embedded files, never on disk. What is not code is left to the browser.
+func readEmbedded(build api.PluginBuild) {
+	const namespace = "static"
+	build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+		name := path.Clean(args.Path)
+		if args.Namespace == namespace {
+			name = path.Join(path.Dir(args.Importer), name)
 		}
-	}
-	return modules
-}
-
-// BundledName is what a module is called in the import map of InlineModules.
-func BundledName(module string) string { return "towpath/" + module }
-
-// InlineModules returns the imports of an import map that holds the modules themselves.
-func InlineModules(entries ...string) map[string]string {
-	imports := map[string]string{}
-	for _, module := range Imports(entries...) {
-		// A data address has no folder, so relative imports must become names.
-		source := importClause.ReplaceAllStringFunc(string(files()[module].content), func(clause string) string {
-			relative := importClause.FindStringSubmatch(clause)[1]
-			return ` from "` + BundledName(path.Join(path.Dir(module), relative)) + `";`
-		})
-		imports[BundledName(module)] = dataAddress("text/javascript", []byte(source))
-	}
-	return imports
-}
-
-// InlineStyle joins stylesheets, with the font inside and the vendored files' licences on top.
-func InlineStyle(sheets ...string) string {
-	style := "/*\n" + strings.ReplaceAll(string(files()["vendor/LICENSES.txt"].content), "*/", "* /") + "*/\n"
-	for _, sheet := range sheets {
-		style += string(files()[sheet].content)
-	}
-	return strings.Replace(style, "../vendor/inter.woff2", dataAddress("font/woff2", files()["vendor/inter.woff2"].content), 1)
-}
-
-func dataAddress(contentType string, content []byte) string {
-	return "data:" + contentType + ";base64," + base64.StdEncoding.EncodeToString(content)
+		if _, isCode := loaders[path.Ext(name)]; !isCode || !Has(name) {
+			return api.OnResolveResult{Path: "/static/" + name, External: true}, nil
+		}
+		return api.OnResolveResult{Path: name, Namespace: namespace}, nil
+	})
+	build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: namespace}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+		return api.OnLoadResult{Contents: new(string(files()[args.Path].content)), Loader: loaders[path.Ext(args.Path)]}, nil
+	})
 }

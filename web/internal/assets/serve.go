@@ -1,4 +1,4 @@
-// Package assets serves the embedded files, and packs them into one for an export.
+// Package assets serves the embedded files, alone or in bundles.
 package assets
 
 import (
@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/evanw/esbuild/pkg/api"
 	"github.com/labstack/echo/v4"
 
 	"towpath/static"
@@ -31,12 +32,16 @@ type file struct {
 	gzipped func() []byte
 }
 
+func newFile(content []byte) file {
+	sum := sha256.Sum256(content)
+	return file{content, `W/"` + hex.EncodeToString(sum[:10]) + `"`, sync.OnceValue(func() []byte { return compress(content) })}
+}
+
 var files = sync.OnceValue(func() map[string]file {
 	all := map[string]file{}
 	_ = fs.WalkDir(static.Files, ".", func(name string, _ fs.DirEntry, _ error) error {
 		if content, err := static.Files.ReadFile(name); err == nil {
-			sum := sha256.Sum256(content)
-			all[name] = file{content, `W/"` + hex.EncodeToString(sum[:10]) + `"`, sync.OnceValue(func() []byte { return compress(content) })}
+			all[name] = newFile(content)
 		}
 		return nil
 	})
@@ -60,7 +65,12 @@ func Has(name string) bool {
 // Serve answers with a file, or with Not Modified if the browser has it already.
 func Serve(w http.ResponseWriter, request *http.Request, name string) error {
 	found, ok := files()[name]
-	if !ok {
+	if module, isBundle := strings.CutPrefix(name, bundleFolder); isBundle && Has(module) && loaders[path.Ext(module)] != api.LoaderNone {
+		var err error
+		if found, err = bundled(name); err != nil {
+			return err
+		}
+	} else if !ok {
 		return echo.ErrNotFound
 	}
 	w.Header().Set(echo.HeaderContentType, contentTypes[path.Ext(name)])

@@ -12,7 +12,6 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 )
 
@@ -20,23 +19,18 @@ import (
 type ExportData struct {
 	Player RunData
 	Log    string
-	// Style, ImportMap and Entry come from the embedded files, never from a run.
-	Style     string
-	ImportMap map[string]string
-	Entry     string
+	// Script and Style come from the embedded files, never from a run.
+	Script, Style string
 }
 
 // scripts returns the policy and the scripts that it alone allows. The file can reach no network.
 func (d ExportData) scripts() (policy, html string) {
-	importMap, _ := json.Marshal(map[string]any{"imports": d.ImportMap}) // Strings always encode.
-	starter := fmt.Sprintf("import %q;", d.Entry)
 	hash := func(script string) string {
 		sum := sha256.Sum256([]byte(script))
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 	}
-	policy = fmt.Sprintf("default-src 'none'; script-src data: %s %s; style-src %s; font-src data:; img-src data:; base-uri 'none'",
-		hash(string(importMap)), hash(starter), hash(d.Style))
-	return policy, fmt.Sprintf(`<style>%s</style><script type="importmap">%s</script><script type="module">%s</script>`, d.Style, importMap, starter)
+	policy = fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; font-src data:; img-src data:; base-uri 'none'", hash(d.Script), hash(d.Style))
+	return policy, fmt.Sprintf(`<style>%s</style><script type="module">%s</script>`, d.Style, d.Script)
 }
 
 // Export is a whole replay in one document.
@@ -73,7 +67,7 @@ func Export(data ExportData) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(policy).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/pages/export.templ`, Line: 40, Col: 62}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `internal/pages/export.templ`, Line: 34, Col: 62}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
