@@ -34,7 +34,7 @@ func TestArenaThroughADashboardPlaysTheSameGames(t *testing.T) {
 		t.Errorf("the roster is %s", listed)
 	}
 
-	games := []string{"arena", "--json", "--bot", "sent", "--bot", "chaos", "--map", "pond:2", "--games", "2", "--seed", "5"}
+	games := []string{"arena", "--json", "--bot", "sent", "--bot", "chaos", "--map", "pond:2", "--games", "2", "--seed", "5", "--move-time", "1m", "--setup-time", "1m"}
 	there := decode[ranking](output(t, append(games, remote...)...))
 	held := launch(t, append(games, "--data", data)...)
 	if held.wait() == nil || !strings.Contains(held.said.String(), "--server") {
@@ -50,7 +50,7 @@ func TestArenaThroughADashboardPlaysTheSameGames(t *testing.T) {
 func TestCtrlCPausesATournamentForResume(t *testing.T) {
 	data, bot := t.TempDir(), newSlowBot(t)
 	bot.hold()
-	p := launch(t, "arena", "--json", "--data", data, "--bot", "exec:"+bot.path, "--bot", "chaos", "--map", "pond:2", "--games", "2", "--setup-time", "1h")
+	p := launch(t, "arena", "--json", "--data", data, "--bot", "exec:"+bot.path, "--bot", "chaos", "--map", "pond:2", "--games", "2", "--setup-time", "1h", "--move-time", "1h")
 	eventually(t, "the tournament is stored", func() bool { return len(must(filepath.Glob(data+"/tournaments/[0-9a-f]*"))) > 0 })
 	must(0, p.Process.Signal(syscall.SIGINT))
 	paused := decode[ranking](must(io.ReadAll(p.stdout)))

@@ -27,6 +27,33 @@ import (
 
 const progressEvery = 250 * time.Millisecond
 
+// venue is where tournaments are played: in this process, or by a dashboard.
+type venue interface {
+	// enter makes a program on this machine playable, and returns its name there.
+	enter(given string, source roster.Source, persistent bool) (string, error)
+	// preview checks a plan, and returns the way to start it.
+	preview(p plan.Plan) (arena.Preview, func() (id string, err error), error)
+	list() (stored, error)
+	status(id string) (arena.Status, error)
+	// wait returns after a while, or sooner if play stops.
+	wait(id string)
+	resume(id string) error
+	// leave is the user's Ctrl-C.
+	leave(id string) error
+	report(id string) (*standings.Report, error)
+	duel(id, a, b string) (*standings.Duel, error)
+	writeCSV(id string, file *os.File) error
+	// link is a tournament's page, if it has one.
+	link(id string) string
+	close() error
+}
+
+// stored is also the answer of GET /api/tournaments.
+type stored struct {
+	Tournaments []arena.Status `json:"tournaments"`
+	Groups      []arena.Group  `json:"groups"`
+}
+
 func (cmd *arenaCommand) openVenue(c *console) (venue, error) {
 	server, err := cmd.remote()
 	switch {

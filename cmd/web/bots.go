@@ -24,6 +24,10 @@ type botsCommand struct {
 	Remove botsRemoveCommand `cmd:"" help:"Take a name off the roster."`
 }
 
+func (*botsCommand) Help() string {
+	return "Examples:\n  towpath bots list\n  towpath bots add ./build/punter --name v13"
+}
+
 func openRoster(dataDir string) *roster.Roster { return roster.Open(dataDir, punter.ReservedNames()) }
 
 type botsListCommand struct {
@@ -164,6 +168,7 @@ func (cmd *botsAddCommand) Run(c *console) error {
 		return c.printJSON(added)
 	}
 	c.printf("Added %s: %s", added.Name, describeSnapshot(added.Bot))
+	c.sayf("It is in the roster of %s.", cmp.Or(strings.SplitN(cmd.Server, "?", 2)[0], cmd.Data))
 	if was := added.Replaced; was != nil && was.Hash != added.Hash {
 		c.printf("It replaces snapshot %.12s, which the tournaments that began with it keep.", was.Hash)
 	}

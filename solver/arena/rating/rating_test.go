@@ -142,6 +142,9 @@ func TestSampleOnKnownNumbers(t *testing.T) {
 	// (1-b)³(1+b): together 2(1-b⁴).
 	near(t, "evidence", sample.Evidence(), 1-(math.Pow(0.03, 4)+1e-4+math.Pow(0.25, 4)+0.0625+math.Pow(0.95, 4))/5, 1e-12)
 	near(t, "the interval's foot", sample.Share().Low, 0.7-2.7764*math.Sqrt(0.8+0.25)/5, 1e-4)
+	// The same shares once in line-ups of 2 games and once in those of 4: 30 games in all.
+	pooled := Interval(0.7, []Sample{sample, sample}, []float64{2, 4})
+	near(t, "the pooled foot", pooled.Low, 0.7-2.2622*math.Sqrt((4+16)*0.8/900+0.25/100), 1e-4)
 
 	test := Test{Margin: Difference(0.6), Alpha: 0.1, Beta: 0.05, sample: sample}
 	lower, upper := test.Bounds()

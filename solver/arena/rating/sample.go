@@ -51,20 +51,31 @@ func (s *Sample) Mean() float64 {
 	return s.sum(func(share float64) float64 { return share }) / float64(s.Len())
 }
 
-// squares sums the squared distances from centre, with one virtual line-up of
-// the greatest spread, so that a few equal shares do not look like certainty.
+// virtualSquare is one more line-up of the greatest spread, so that a few equal shares do not look like certainty.
+const virtualSquare = 0.25
+
+// squares sums the squared distances from centre.
 func (s *Sample) squares(centre float64) float64 {
-	return 0.25 + s.sum(func(share float64) float64 { return (share - centre) * (share - centre) })
+	return virtualSquare + s.sum(func(share float64) float64 { return (share - centre) * (share - centre) })
 }
 
 // Share returns the mean share with Student's 95% interval.
-func (s *Sample) Share() Estimate {
-	n, mean := float64(s.Len()), s.Mean()
-	if n < 2 {
-		return Estimate{mean, 0, 1}
+func (s *Sample) Share() Estimate { return Interval(s.Mean(), []Sample{*s}, []float64{1}) }
+
+// Interval puts Student's 95% interval round a share of games, which came from
+// samples whose line-ups have so many games each.
+func Interval(share float64, samples []Sample, games []float64) Estimate {
+	n, total, squares := 0.0, 0.0, 0.0
+	for i := range samples {
+		lineups := float64(samples[i].Len())
+		n, total = n+lineups, total+lineups*games[i]
+		squares += games[i] * games[i] * (samples[i].squares(share) - virtualSquare)
 	}
-	reach := student975(n-1) * math.Sqrt(s.squares(mean)/(n*n))
-	return Estimate{mean, max(0, mean-reach), min(1, mean+reach)}
+	if n < 2 {
+		return Estimate{share, 0, 1}
+	}
+	reach := student975(n-1) * math.Sqrt(squares/(total*total)+virtualSquare/(n*n))
+	return Estimate{share, max(0, share-reach), min(1, share+reach)}
 }
 
 // Evidence weighs the sample against the two players being equal. It is what

@@ -58,7 +58,7 @@ type Duel struct {
 // Score is a record with the share of the games that it amounts to.
 type Score struct {
 	Record
-	// Share, with its 95% interval, is over finished line-ups. A tie counts half.
+	// Share counts a tie as half. Its 95% interval comes from the finished line-ups.
 	Share float64 `json:"share"`
 	Low   float64 `json:"low"`
 	High  float64 `json:"high"`
@@ -123,8 +123,16 @@ func (r *Trial) Duel() *Duel {
 }
 
 func score(tables []*tableTally, a, b int) Score {
-	sum := sumPair(tables, a, b)
-	share := sum.sample.Share()
+	var samples []rating.Sample
+	var games []float64
+	for i, table := range tables {
+		samples, games = append(samples, sumPair(tables[i:i+1], a, b).sample), append(games, float64(table.Seats))
+	}
+	sum, taken := sumPair(tables, a, b), 0.5
+	if met := sum.record(min(a, b), max(a, b)); met.games() > 0 {
+		taken = ratio(2*met.Wins+met.Ties, 2*met.games())
+	}
+	share := rating.Interval(taken, samples, games)
 	if a > b {
 		share = rating.Estimate{Value: 1 - share.Value, Low: 1 - share.High, High: 1 - share.Low}
 	}

@@ -51,17 +51,17 @@ function trace({ trace: points, lower, upper, verdict, games }) {
   return el(
     "figure",
     { class: "trace" },
-    el("div", {}, chart, el("span", {}, "shown"), el("span", {}, "ruled out")),
+    el("div", {}, chart, el("span", {}, "enough to be sure"), el("span", {}, "enough to rule it out")),
     el(
       "figcaption",
       { class: "muted small" },
       [
-        "Evidence for ",
+        "The evidence that it is ",
         el("strong", { class: "ahead" }, "better"),
-        " and for ",
+        ", and that it is ",
         el("strong", { class: "behind" }, "worse"),
       ],
-      ` over ${plural(games, "game")}.`,
+      `, as it grew over the test's ${plural(games, "game")}.`,
     ),
   );
 }
@@ -115,7 +115,7 @@ export function duelView(duel) {
   const met = (/** @type {Score} */ score) => score.wins + score.ties + score.losses > 0;
   if (!met(duel)) return [el("p", { class: "muted" }, "These two have not met yet.")];
   const parts = duel.parts.filter(met);
-  const terms = `A sequential test for a gap of ${number(test.margin)} rating points, which calls equal bots different ${number(100 * test.alpha)}% of the time.`;
+  const terms = `The test goes on until it can show a gap or rule out one of ${number(test.margin)} points, and calls equal bots different ${number(100 * test.alpha)}% of the time.`;
   return [
     el(
       "div",
@@ -124,7 +124,7 @@ export function duelView(duel) {
       el(
         "p",
         { class: "muted" },
-        `Between themselves the gap is about ${signed(duel.difference)} rating points. ${terms}`,
+        `In their games together the gap is about ${signed(duel.difference)} rating points. ${terms}`,
       ),
       tally(duel),
       trace(test),
@@ -132,7 +132,7 @@ export function duelView(duel) {
     el(
       "div",
       {},
-      el("p", { class: "label" }, `How often ${a} is ahead in the mean line-up, with its 95% interval`),
+      el("p", { class: "label" }, `How often ${a} finished ahead, with its 95% interval`),
       sliceRow("All games", duel, { bot: a, versus: b }, true),
       parts.map((part, i) =>
         sliceRow(part.value, part, { bot: a, versus: b, by: part.by, value: part.value }, part.by !== parts[i - 1]?.by),

@@ -5,8 +5,7 @@
 import { call, messageOf } from "../../lib/api.js";
 import { el, fill, find } from "../../lib/dom.js";
 import { duration, number, plural } from "../../lib/format.js";
-import { seatInk } from "../../lib/theme.js";
-import { botName, ruleNames, styled } from "./parts.js";
+import { ruleNames, styled } from "./parts.js";
 
 const FILTERS = ["bot", "versus", "by", "value", "fault", "only", "order"];
 const PAGE = 15;
@@ -27,7 +26,8 @@ function titleOf({ bot, versus, value, fault, only }) {
 }
 
 /**
- * The winner, the bots in question and their nearest rivals, as bars in the colours of their seats, as on the board.
+ * The winner, the bots in question and their nearest rivals, as bars. They have no colours of their own, since a
+ * bot has one on this page and another on each board.
  * @param {Game} game
  * @returns {HTMLElement[]}
  */
@@ -41,9 +41,9 @@ function scoreBars({ players, focus, rival }) {
       el(
         "span",
         {
-          class: `score ${seatInk(players.indexOf(player))}${player === players[focus] ? " focus" : ""}`,
+          class: player === players[focus] ? "score focus" : "score",
         },
-        botName(player.number < 0 ? `${player.bot} (filler)` : player.bot, players.indexOf(player)),
+        el("span", { class: "clip" }, player.bot, player.number < 0 && " (filler)"),
         styled(el("span", { class: "bar" }), { value: Math.max(0, player.score) / Math.max(1, ranked[0].score) }),
         el("span", { class: "number" }, number(player.score)),
       ),

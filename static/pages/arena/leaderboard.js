@@ -16,7 +16,7 @@ function axisOf(board) {
   const rated = board.filter((standing) => standing.games > 0);
   const ratings = [1500, ...rated.map((standing) => standing.rating)];
   const [least, most] = [Math.min(...ratings), Math.max(...ratings)];
-  const room = Math.max(150, (most - least) / 4);
+  const room = Math.max(150, (most - least) / 8);
   const low = Math.max(least - room, Math.min(least - 10, ...rated.map((standing) => standing.low)));
   const high = Math.min(most + room, Math.max(most + 10, ...rated.map((standing) => standing.high)));
   const step = [10, 25, 50, 100, 250, 500].find((size) => (high - low) / size <= 5) ?? 1000;
@@ -53,8 +53,9 @@ export function leaderboard({ leaderboard: board }) {
   const faulty = board.some((standing) => faultChips(standing).length > 0);
   const marks = (/** @type {boolean} */ labelled) =>
     ticks.map((tick) => styled(el("span", { class: "tick" }, labelled && tick), { value: place(tick) }));
-  /** @type {(label: string, title: string, look?: string) => HTMLElement} */
-  const head = (label, title, look = "number") => el("th", { scope: "col", class: look, title }, label);
+  /** @type {(label: string, title: string, look?: string, parts?: string) => HTMLElement} */
+  const head = (label, title, look = "number", parts = "") =>
+    el("th", { scope: "col", class: look, title }, label, parts && el("small", {}, parts));
 
   /** @type {(standing: Standing, rank: number) => HTMLElement} */
   const row = (standing, rank) => {
@@ -99,16 +100,21 @@ export function leaderboard({ leaderboard: board }) {
     {},
     head("#", "Place", "rank number"),
     head("Bot", "Each number opens the games behind it", ""),
-    head("Rating", "Elo's scale: 1500 breaks even against this field, and 100 more wins 64% of the games"),
+    head(
+      "Rating",
+      "Elo's scale: 1500 breaks even against this field, and 100 more wins 64% of the games",
+      "number",
+      "95% interval",
+    ),
     el(
       "th",
       { scope: "col", class: "plot", "aria-label": "95% interval", title: "95% interval" },
       el("div", { "aria-hidden": "true" }, marks(true)),
     ),
-    head("Points", "The contest's ranking points: the mean for a game, and the total"),
-    head("Wins", "Games in which nobody scored as much"),
+    head("Points", "The contest's ranking points: the mean for a game, and the total", "number", "mean · total"),
+    head("Wins", "Games in which nobody scored as much", "number", "share · count"),
     head("Games", "Games played"),
-    timed && head("Move", "The mean time for a move, and the longest"),
+    timed && head("Move", "The mean time for a move, and the longest", "number", "mean · longest"),
     faulty && head("Faults", "Timeouts, illegal moves, crashes, and games out as a zombie", ""),
   );
   return el("table", { class: "table standings" }, el("thead", {}, heads), el("tbody", {}, board.map(row)));
@@ -128,6 +134,7 @@ const KINDS = {
  * @returns {HTMLElement}
  */
 export function findings(report, status) {
+  if (report.games === 0) return el("p", { class: "muted" }, "Findings appear here once games have been played.");
   if (report.findings.length === 0) {
     const [bots, advice] = [report.leaderboard.length, status.state === "running" ? " More are on the way." : ""];
     const text =

@@ -29,7 +29,7 @@ type ArenaData struct {
 }
 
 func arenaFrame(title string, scripts ...string) Frame {
-	return Frame{Title: title, Section: "/arena", Styles: []string{"css/pages.css", "css/arena.css", "css/tournament.css"}, Scripts: scripts}
+	return Frame{Title: title, Section: "/arena", Styles: []string{"css/pages.css", "css/arena.css"}, Scripts: scripts}
 }
 
 func counted(count int, noun string) string {
