@@ -117,11 +117,11 @@ func (s *server) explainPosition(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	step, err := formInt(c, "step", run.Steps, 0, math.MaxInt32)
+	step, err := formInt(c, "step", run.Steps, math.MaxInt32)
 	if err != nil {
 		return err
 	}
-	subject, err := formInt(c, question.about, question.fallback, 0, math.MaxInt32)
+	subject, err := formInt(c, question.about, question.fallback, math.MaxInt32)
 	if err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func (s *server) addComment(c echo.Context) error {
 		return err
 	}
 	var comment store.Comment
-	if comment.Step, err = formInt(c, "step", 0, 0, run.Steps); err != nil {
+	if comment.Step, err = formInt(c, "step", 0, run.Steps); err != nil {
 		return err
 	}
 	if comment.Text, err = formText(c, "text", longestComment); err != nil {

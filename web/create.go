@@ -236,14 +236,3 @@ func (s *server) keepRecords(records []store.Finished, group string) ([]store.Ru
 	}
 	return runs, err
 }
-
-// merged returns the options of base, with those of over in their place.
-func merged(base, over url.Values) url.Values {
-	options := url.Values{}
-	for _, values := range []url.Values{base, over} {
-		for name, value := range values {
-			options[name] = value
-		}
-	}
-	return options
-}

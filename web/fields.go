@@ -50,3 +50,11 @@ func (s *server) refuseOthersFields(info solver.Info, options url.Values) error 
 	}
 	return nil
 }
+
+// merged returns the options of base, with those of over in their place.
+func merged(base, over url.Values) url.Values {
+	options := url.Values{}
+	maps.Copy(options, base)
+	maps.Copy(options, over)
+	return options
+}

@@ -16,8 +16,9 @@ func formOptions(c echo.Context) solver.Request {
 	return solver.Request{Options: values}
 }
 
-func formInt(c echo.Context, name string, fallback, low, high int) (int, error) {
-	return formOptions(c).Int(name, fallback, low, high)
+// formInt reads a number from 0 to high.
+func formInt(c echo.Context, name string, fallback, high int) (int, error) {
+	return formOptions(c).Int(name, fallback, 0, high)
 }
 
 func formText(c echo.Context, name string, longest int) (string, error) {

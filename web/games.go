@@ -140,11 +140,11 @@ func (s *server) getTable(c echo.Context) error {
 
 // playMove hands in a person's move: a river, a splurge's route, or with neither a pass.
 func (s *server) playMove(c echo.Context) error {
-	turn, err := formInt(c, "turn", 0, 0, math.MaxInt32)
+	turn, err := formInt(c, "turn", 0, math.MaxInt32)
 	if err != nil {
 		return err
 	}
-	river, err := formInt(c, "river", punter.NoRiver, 0, math.MaxInt32)
+	river, err := formInt(c, "river", punter.NoRiver, math.MaxInt32)
 	if err != nil {
 		return err
 	}

@@ -151,11 +151,11 @@ func getLeaderboard(c echo.Context, t *arena.Tournament) error {
 }
 
 func listGames(c echo.Context, t *arena.Tournament) error {
-	offset, err := formInt(c, "offset", 0, 0, math.MaxInt32)
+	offset, err := formInt(c, "offset", 0, math.MaxInt32)
 	if err != nil {
 		return err
 	}
-	limit, err := formInt(c, "limit", 20, 0, 500)
+	limit, err := formInt(c, "limit", 20, 500)
 	if err != nil {
 		return err
 	}

@@ -58,15 +58,15 @@ func TestSketchShowsThePositionAtAStep(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The strokes that are free, ada's and bob's. An option is a second stroke.
+	// The strokes that are free, ada's and bob's. An option is a second stroke, and a mine is a dot with a rim.
 	for steps, want := range map[int][3]int{0: {8, 0, 0}, 2: {7, 0, 1}, 3: {6, 2, 1}, 99: {4, 4, 2}} {
 		drawn, err := Problem{}.Sketch(log, steps)
 		var got [3]int
 		for _, line := range drawn.Lines {
 			got[line.Ink-solver.Faint]++
 		}
-		if err != nil || got != want || len(drawn.Dots) != 2 {
-			t.Errorf("after %d steps: strokes %v and %d mines, want %v; error %v", steps, got, len(drawn.Dots), want, err)
+		if err != nil || got != want || len(drawn.Dots) != 4 {
+			t.Errorf("after %d steps: strokes %v and %d dots, want %v; error %v", steps, got, len(drawn.Dots), want, err)
 		}
 	}
 }

@@ -5,7 +5,7 @@ import { onThemeChange, token } from "../lib/theme.js";
 import { select, zoom, zoomIdentity } from "../vendor/d3-zoom.js";
 
 /** A layer with more shapes than this is moved as a bitmap while the camera moves. */
-const HEAVY = 1500;
+const HEAVY = 600;
 const SETTLE_MS = 140;
 
 /**

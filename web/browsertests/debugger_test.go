@@ -172,8 +172,8 @@ func TestCommentsReachAVisitorLive(t *testing.T) {
 	for _, name := range []string{"Story", "Moves", "Inspect"} {
 		visitor.press(name)
 	}
-	visitor.clickLadder(0.5, 0)
-	visitor.see("#panel-inspect", "River 0–1")
+	visitor.clickLadder(0.5, 1)
+	visitor.see("#panel-inspect", "River 4–5")
 	if eval[bool](visitor, `Boolean($("#tab-whatif, [data-action=delete], [href='/runs']"))`) {
 		t.Error("a visitor is offered what needs the token")
 	}

@@ -237,7 +237,7 @@ func (p *tab) downloaded(ending string, save func()) string {
 	return ""
 }
 
-// prefer sets a media feature, such as prefers-color-scheme.
+// prefer sets a media feature, such as that for dark mode.
 func (p *tab) prefer(feature, value string) {
 	p.tb.Helper()
 	features := []*emulation.MediaFeature{{Name: feature, Value: value}}

@@ -66,7 +66,7 @@ func TestOnline(t *testing.T) {
 	if got := fmt.Sprint(replies, ending, err); got != `[{"ready":0} {"claim":{"punter":0,"source":5,"target":7}}] {0 [1 -4] 1} <nil>` {
 		t.Error(got)
 	}
-	if _, _, err := hold(t, Conversation{Mode: Online}, you, setup+"}"); !errors.Is(err, ErrHungUp) {
+	if _, _, err := hold(t, Conversation{Mode: Online}, you, setup+"}"); !errors.Is(err, errHungUp) {
 		t.Errorf("a game without a stop gave %v", err)
 	}
 }

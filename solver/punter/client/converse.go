@@ -16,8 +16,8 @@ type Answerer interface {
 	Answer(ctx context.Context, request protocol.Request, payload []byte, asked time.Time, withState bool) (reply []byte, err error)
 }
 
-// ErrHungUp reports a server that closed the stream before the stop.
-var ErrHungUp = errors.New("the server hung up before the end of the game")
+// errHungUp reports a server that closed the stream before the stop.
+var errHungUp = errors.New("the server hung up before the end of the game")
 
 // Conversation is a punter's side of one stream.
 type Conversation struct {
@@ -63,7 +63,7 @@ func (c Conversation) Hold(ctx context.Context, in io.Reader, out io.Writer) (En
 		payload, err := frames.Next()
 		switch {
 		case errors.Is(err, io.EOF) && c.Mode == Online:
-			return t.Ending, ErrHungUp
+			return t.Ending, errHungUp
 		case errors.Is(err, io.EOF):
 			return t.Ending, nil
 		case err == nil:

@@ -15,8 +15,8 @@ import (
 	"towpath/solver/punter/record"
 )
 
-// MapFile is the name under which a log's PuntTV form asks for its map.
-func MapFile(log *logs.Log) string { return maps.NameOf(log.Start.Subject) + ".json" }
+// mapFileOf is the name under which a log's PuntTV form asks for its map.
+func mapFileOf(log *logs.Log) string { return maps.NameOf(log.Start.Subject) + ".json" }
 
 // ExportPuntTV writes a finished game in the contest's format, which names its
 // map and has no place for times, notes or refused moves.
@@ -30,7 +30,7 @@ func ExportPuntTV(dst io.Writer, log *logs.Log) error {
 	}
 	w := &tvWriter{Game: g, zombies: make([]bool, len(g.Players))}
 	w.text.WriteString("{\"game\":\n" + `[{"start":{}}`)
-	w.writeHeader(MapFile(log))
+	w.writeHeader(mapFileOf(log))
 	w.record(`{"gameplay":"start"}`)
 	for turn := range g.Steps {
 		w.writeTurn(turn%len(g.Players), &g.Steps[turn])

@@ -28,7 +28,7 @@ func Check(log *logs.Log) (solver.Verdict, error) {
 	}
 	audit := &auditor{recorded: g}
 	scribe := NewScribe(game.New(g.Map.Map, len(names), g.Rules), names, audit)
-	g.Retell(scribe, len(g.Steps))
+	g.retell(scribe, len(g.Steps))
 	result := scribe.Result()
 	if audit.finding == "" && log.End != nil && log.End.Status == logs.Done && result.Status != Finished {
 		audit.finding = fmt.Sprintf("the log says that the game is over, after %d of its %d turns", result.Turns, result.Rivers)

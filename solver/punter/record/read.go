@@ -129,8 +129,8 @@ func (g *Game) StateAt(steps int) *game.State {
 	return state
 }
 
-// Retell feeds the setups and the first so many steps to the scribe of a new game.
-func (g *Game) Retell(scribe *Scribe, steps int) {
+// retell feeds the setups and the first so many steps to the scribe of a new game.
+func (g *Game) retell(scribe *Scribe, steps int) {
 	for seat, setup := range g.Setups {
 		scribe.Setup(seat, setup.Name, setup.Bets(), setup.Conduct)
 	}

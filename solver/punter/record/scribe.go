@@ -96,9 +96,6 @@ func (t *tally) add(conduct Conduct) Conduct {
 // Timeouts returns how many a seat has had so far.
 func (s *Scribe) Timeouts(seat int) int { return s.seats[seat].timeouts }
 
-// IsZombie reports whether a seat is out of the game.
-func (s *Scribe) IsZombie(seat int) bool { return s.seats[seat].zombie }
-
 // Outcome returns the result so far, with its summary.
 func (s *Scribe) Outcome() solver.Outcome { return s.Result().Outcome() }
 

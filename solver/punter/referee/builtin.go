@@ -23,7 +23,7 @@ func BuiltIn(create func(seed uint64) bots.Bot, timed bool) Player {
 
 func (b *builtIn) setUp(ctx context.Context, t *table, seat int) (a answer) {
 	b.bot = b.create(t.Seed)
-	at, began := b.position(t, seat, min(t.Limits.Setup, SetupMoves*t.Limits.Move))
+	at, began := b.position(t, seat, min(t.Limits.Setup, setupMoves*t.Limits.Move))
 	a.futures = b.bot.Setup(ctx, at)
 	return b.clock(a, at, began, t.Limits.Setup)
 }

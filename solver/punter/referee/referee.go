@@ -22,15 +22,15 @@ type Limits struct {
 	Timeouts int
 }
 
-// SetupMoves is how many times a move's time the contest allowed for the setup.
-const SetupMoves = 10
+// setupMoves is how many times a move's time the contest allowed for the setup.
+const setupMoves = 10
 
 // Filled returns the limits with their defaults. A longer move time, as for
 // a debugger, stretches the other two.
 func (l Limits) Filled() Limits {
 	l.Move = cmp.Or(l.Move, time.Second)
-	l.Setup = cmp.Or(l.Setup, SetupMoves*max(l.Move, time.Second))
-	l.Handshake = cmp.Or(l.Handshake, SetupMoves*max(l.Move, time.Second))
+	l.Setup = cmp.Or(l.Setup, setupMoves*max(l.Move, time.Second))
+	l.Handshake = cmp.Or(l.Handshake, setupMoves*max(l.Move, time.Second))
 	l.Timeouts = cmp.Or(l.Timeouts, 10)
 	return l
 }

@@ -25,12 +25,12 @@ type Candidate struct {
 	Args []string
 	// MoveTime is the contest's if it is zero.
 	MoveTime time.Duration
-	// Quick ends the large games after QuickMoves of the bot's moves.
+	// Quick ends the large games after quickMoves of the bot's moves.
 	Quick bool
 }
 
-// QuickMoves is how many moves a quick rehearsal asks for in a large game.
-const QuickMoves = 10
+// quickMoves is how many moves a quick rehearsal asks for in a large game.
+const quickMoves = 10
 
 const (
 	rivalName = "sparring partner"
@@ -99,7 +99,7 @@ func (s staged) Run(ctx context.Context, spec solver.Spec, rec *solver.Recorder)
 		g.Players[c.seat] = referee.Offline(s.bot.Path, s.bot.Args...)
 		g.Missed = c.isMissed
 		if cutShort {
-			g.Turns = QuickMoves * c.seats
+			g.Turns = quickMoves * c.seats
 		}
 	})
 }

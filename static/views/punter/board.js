@@ -15,6 +15,8 @@ const STEPS_TO_EXTEND = 400;
 /** With more owned rivers than this, a seek draws hairlines first and the real strokes once it rests. */
 const HAIRLINES_FROM = 1500;
 const REFINE_MS = 160;
+const STEPS_TO_REFINE = 1200;
+const FRAME_MS = 16;
 const HEAT_LEVELS = 12;
 const STATIONS_FROM = 32;
 
@@ -92,21 +94,37 @@ export class Board {
     this.step = step;
     if (step === before) return;
     this.stage.invalidate(TOP);
-    if (step > before && step - before <= STEPS_TO_EXTEND && !this.#rough) {
-      this.stage.extend(
-        OWNED,
-        this.#painter((brush) => this.#strokeSteps(brush, before, step)),
-      );
+    if (step > before && step - before <= STEPS_TO_EXTEND) {
+      this.#addSteps(before, step);
       return;
     }
     this.#rough = step > HAIRLINES_FROM && this.stage.camera.scale < 4 * this.stage.fitted;
     this.stage.invalidate(OWNED);
-    clearTimeout(this.#refining);
-    if (!this.#rough) return;
-    this.#refining = setTimeout(() => {
-      this.#rough = false;
-      this.stage.invalidate(OWNED);
-    }, REFINE_MS);
+  }
+
+  /**
+   * Strokes over the hairlines a part at a time, so that the next seek never waits for long.
+   * @param {number} after
+   */
+  #refine(after) {
+    const upTo = Math.min(this.step, after + STEPS_TO_REFINE);
+    this.#rough = false;
+    this.#addSteps(after, upTo);
+    this.#rough = upTo < this.step;
+    if (this.#rough) this.#refining = setTimeout(() => this.#refine(upTo), FRAME_MS);
+    // Other players' later rivers were drawn over the one in focus.
+    else if (this.focus !== undefined) this.stage.invalidate(OWNED);
+  }
+
+  /**
+   * @param {number} after
+   * @param {number} upTo
+   */
+  #addSteps(after, upTo) {
+    this.stage.extend(
+      OWNED,
+      this.#painter((brush) => this.#strokeSteps(brush, after, upTo)),
+    );
   }
 
   /** @param {number | undefined} seat The others are dimmed. */
@@ -150,6 +168,8 @@ export class Board {
   /** @param {Brush} brush */
   #owned(brush) {
     this.#strokeSteps(brush, 0, this.step);
+    clearTimeout(this.#refining);
+    if (this.#rough) this.#refining = setTimeout(() => this.#refine(0), REFINE_MS);
   }
 
   /**
