@@ -160,8 +160,8 @@ func (c *chart) findNodes(v *view, seat int) {
 		visit(c.board.Mines[mine])
 		v.home = append(v.home, v.nodeOf[c.board.Mines[mine]])
 	}
-	for head := 0; head < len(queue); head++ {
-		for _, edge := range c.board.Edges(queue[head]) {
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, edge := range c.board.Edges(queue[0]) {
 			if c.state.Owner(edge.River) == game.Nobody || c.state.Uses(seat, edge.River) || c.state.CanOption(seat, edge.River) {
 				visit(edge.To)
 			}
