@@ -15,12 +15,20 @@ type commandLine struct {
 	JSON    bool             `help:"Print results as JSON, one object a line."`
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Serve serveCommand `cmd:"" default:"withargs" help:"Start the dashboard. A bare towpath does the same."`
-	puzzleCommands
-	gameCommands
-	recordCommands
-	queueCommands
-	arenaCommands
+	Serve    serveCommand    `cmd:"" default:"withargs" help:"Start the dashboard. A bare towpath does the same."`
+	Solve    solveCommand    `cmd:"" help:"Solve a valves or amphipod input, or review your own plan for it."`
+	Bench    benchCommand    `cmd:"" help:"Time parsing and solving both parts of a puzzle input."`
+	Play     playCommand     `cmd:"" help:"Play one game of Lambda Punter."`
+	Rehearse rehearseCommand `cmd:"" help:"Try a bot as the judges would."`
+	Bot      botCommand      `cmd:"" help:"Act as a punter, on stdin and stdout or on a server."`
+	Host     hostCommand     `cmd:"" help:"Host one online game, as the official server did."`
+	Arena    arenaCommand    `cmd:"" help:"Play a tournament, and rank its bots."`
+	Worker   workerCommand   `cmd:"" help:"Play tournament games for a dashboard on another machine."`
+	Bots     botsCommand     `cmd:"" help:"List the bots, or add your own to the roster."`
+	Maps     mapsCommand     `cmd:"" help:"List or generate Lambda Punter maps."`
+	Verify   verifyCommand   `cmd:"" help:"Replay Towpath, PuntTV or pankdm logs and check their results."`
+	Import   importCommand   `cmd:"" help:"Store such logs, or folders of them, as runs."`
+	Export   exportCommand   `cmd:"" help:"Write a log as a PuntTV game, a one-file replay or a bot's prompt."`
 }
 
 // The exit statuses.

@@ -4,6 +4,7 @@ import (
 	"towpath/solver"
 	"towpath/solver/amphipod"
 	"towpath/solver/input"
+	"towpath/solver/punter"
 	"towpath/solver/valves"
 )
 
@@ -11,6 +12,9 @@ import (
 func puzzles() solver.Catalogue {
 	return solver.Catalogue{valves.Problem{}, amphipod.Problem{}}
 }
+
+// catalogue lists every problem. The game comes from punter.New.
+func catalogue(game punter.Problem) solver.Catalogue { return append(puzzles(), game) }
 
 // readPuzzle reads a FILE argument and says which puzzle it is for.
 func (c *console) readPuzzle(path string) (input.Document, solver.Problem, error) {

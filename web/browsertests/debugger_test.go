@@ -48,7 +48,7 @@ func TestAPositionIsExplained(t *testing.T) {
 	p.at(5)
 
 	for overlay, key := range map[string]string{
-		"distances": "nearest mine", "gains": "score of bob", "cuts": "for bob", "reach": "bob can still reach", "thinking": "no note",
+		"distances": "nearest mine", "gains": "score of bob", "cuts": "bob could no longer reach", "reach": "bob can still reach", "thinking": "No note",
 	} {
 		p.set("[data-part=overlay]", overlay)
 		p.see(".overlay-key", key)

@@ -12,7 +12,7 @@ import { picker } from "./picking.js";
 const [OWNED, SHADING, TOP] = [1, 2, 3];
 /** Up to this many new steps are added to the picture; past it, painting afresh is as quick. */
 const STEPS_TO_EXTEND = 400;
-/** With more owned rivers than this, a seek draws hairlines first and the real strokes once it rests. */
+/** On a map of more rivers than this, a seek draws hairlines first and the real strokes once it rests. */
 const HAIRLINES_FROM = 1500;
 const REFINE_MS = 160;
 const STEPS_TO_REFINE = 1200;
@@ -98,7 +98,10 @@ export class Board {
       this.#addSteps(before, step);
       return;
     }
-    this.#rough = step > HAIRLINES_FROM && this.stage.camera.scale < 4 * this.stage.fitted;
+    this.#rough =
+      this.#match.from.length > HAIRLINES_FROM &&
+      step > STEPS_TO_EXTEND &&
+      this.stage.camera.scale < 4 * this.stage.fitted;
     this.stage.invalidate(OWNED);
   }
 

@@ -3,14 +3,9 @@ package main
 import (
 	"os"
 
-	"towpath/solver"
 	"towpath/solver/input"
-	"towpath/solver/punter"
 	"towpath/solver/punter/maps"
 )
-
-// catalogue lists every problem. The game comes from punter.New.
-func catalogue(game punter.Problem) solver.Catalogue { return append(puzzles(), game) }
 
 // mapsFlag names the user's own folder of maps.
 type mapsFlag struct {

@@ -1,5 +1,0 @@
-package main
-
-type queueCommands struct {
-	Worker workerCommand `cmd:"" help:"Play tournament games for a dashboard on another machine."`
-}
