@@ -6,7 +6,7 @@ BENCH ?= .
 NPM_BIN := .ci/node_modules/.bin
 export CGO_ENABLED := 0
 
-.PHONY: build run install dist test race bench lint lint-go lint-js generate vendor clean
+.PHONY: build run install dist test race bench lint lint-go lint-js lint-scripts generate vendor clean
 
 build:
 	go build -ldflags "-X towpath/solver.version=$(VERSION)" -o bin/towpath ./cmd/web
@@ -33,7 +33,7 @@ race:
 bench:
 	go test -p 1 -timeout 1h -run '^$$' -bench '$(BENCH)' ./...
 
-lint: lint-go lint-js
+lint: lint-go lint-js lint-scripts
 
 lint-go:
 	go tool templ generate -check -path web
@@ -43,6 +43,11 @@ lint-go:
 lint-js: $(NPM_BIN)
 	$(NPM_BIN)/biome ci --error-on-warnings .
 	$(NPM_BIN)/tsc -p .ci/tsconfig.json
+
+lint-scripts:
+	shellcheck .ci/run .ci/dist .ci/try-packages
+	flake8 --max-line-length 120 docs/starter
+	mypy --strict --cache-dir /dev/null docs/starter/bot.py
 
 generate:
 	go tool templ generate -path web
