@@ -60,6 +60,10 @@ func TestTheManualsCommandsWork(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			var script string
 			for _, block := range shellBlock.FindAllStringSubmatch(page, -1) {
+				// Arguments that the shell computes cannot be checked here.
+				if strings.Contains(block[1], "$(") {
+					continue
+				}
 				checkParses(t, block[1])
 				for line := range strings.Lines(strings.ReplaceAll(block[1], "\\\n", " ")) {
 					if !elsewhere.MatchString(line) {
