@@ -15,6 +15,9 @@ func (p *pilot) Setup(ctx context.Context, at bot.Position) []game.Future {
 	if !at.State.Rules().Futures || len(board.Mines) == 0 || at.State.TurnsLeft(at.Seat) == 0 {
 		return nil
 	}
+	if at.State.Seats() > 2 && len(board.Rivers) > betRivers {
+		return nil
+	}
 	b := p.newBudget(ctx, at, setupMoves)
 	if !b.affords(leastSetupViews * viewSteps(board)) {
 		return nil

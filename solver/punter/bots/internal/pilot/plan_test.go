@@ -108,6 +108,13 @@ func TestBetsOnlyWhatIsSafe(t *testing.T) {
 	}
 }
 
+func TestNoBetsInACrowdOnALargeMap(t *testing.T) {
+	at := bot.Position{State: game.New(lattice(t, 17, 8), 4, game.Rules{Futures: true, Options: true})}
+	if futures := counting(500).Setup(t.Context(), at); len(futures) > 0 {
+		t.Errorf("bets %v", futures)
+	}
+}
+
 func TestPlansPlayForTheirFutures(t *testing.T) {
 	s := game.New(draw(t, "0-1-2-3 0-4-5-6 0-7-8-9", 0), 3, game.Rules{Futures: true})
 	s.Bet(0, []game.Future{{Source: 0, Target: 6}})

@@ -147,6 +147,8 @@ const (
 	betLikely, betSafe = 0.5, 0.75
 	// In a crowd with options it reaches far more than its worlds say.
 	optionsLikely, optionsSafe = 0.15, 0.35
+	// A crowd on a map of more than betRivers is too hard to foresee: most such bets were lost.
+	betRivers = 500
 	// In a duel pilot counts on this share of the rivers, as the rival does not know what to stop.
 	betOdds      = 0.55
 	mostBetGames = 2000
