@@ -39,7 +39,7 @@ type Event struct {
 // Decode unmarshals the event's data, naming its line when that fails.
 func (e Event) Decode(into any) error {
 	if err := json.Unmarshal(e.Data, into); err != nil {
-		return &LineError{Line: e.Seq + 1, Cause: fmt.Sprintf("damaged %s event: %v", e.Type, err)}
+		return &LineError{Line: e.Seq + 1, Cause: fmt.Sprintf("damaged %s event: %s", e.Type, plainly(err))}
 	}
 	return nil
 }
@@ -57,7 +57,7 @@ type Start struct {
 	Players []string `json:"players,omitempty"`
 	Build   string   `json:"build,omitempty"`
 	// Remarks say what was skipped in reading the input.
-	Remarks []string `json:"remarks,omitempty"`
+	Remarks []string `json:"skipped,omitempty"`
 	// Board is what the view needs and may not work out, such as a layout.
 	Board json.RawMessage `json:"board,omitempty"`
 	Input json.RawMessage `json:"input"`

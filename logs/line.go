@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"strconv"
 )
@@ -57,5 +58,13 @@ func describe(err error) string {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return "the text stops in the middle of an event"
 	}
-	return "not a log event: " + err.Error()
+	return "not a log event: " + plainly(err)
+}
+
+// plainly words a decoding error without the names of Go's types.
+func plainly(err error) string {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return fmt.Sprintf("the field %q cannot be of type %s", wrong.Field, wrong.Value)
+	}
+	return err.Error()
 }

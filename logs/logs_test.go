@@ -73,16 +73,17 @@ func TestALogCutAnywhereKeepsItsWholeEvents(t *testing.T) {
 func TestDamageIsNamedWithItsLine(t *testing.T) {
 	lines := strings.SplitAfter(whole, "\n")
 	for want, text := range map[string]string{
-		"line 1: the log is empty":                "",
-		"line 1: a log must begin with a start":   lines[1],
-		"line 1: the text stops":                  lines[0][:30],
-		"line 1: this log has format 2":           strings.Replace(whole, `"format":1,"problem":"toy"`, `"format":2,"problem":[]`, 1),
-		"line 1: the start event names no format": strings.Replace(whole, `"format":1,`, "", 1),
-		"line 2: event 2 stands where event 1":    lines[0] + lines[2],
-		"line 4: not a log event":                 lines[0] + "\n\n" + lines[1][:20] + "\n" + lines[2] + lines[3],
-		"line 2: not a log event":                 lines[0] + "}" + lines[1],
-		"line 5: an event follows the end":        whole + whole,
-		"line 2: the event has no data":           lines[0] + `{"seq":1,"type":"step"}`,
+		"line 1: the log is empty":                 "",
+		"line 1: a log must begin with a start":    lines[1],
+		"line 1: the text stops":                   lines[0][:30],
+		"line 1: this log has format 2":            strings.Replace(whole, `"format":1,"problem":"toy"`, `"format":2,"problem":[]`, 1),
+		"line 1: the start event names no format":  strings.Replace(whole, `"format":1,`, "", 1),
+		"line 2: event 2 stands where event 1":     lines[0] + lines[2],
+		"line 4: not a log event":                  lines[0] + "\n\n" + lines[1][:20] + "\n" + lines[2] + lines[3],
+		"line 2: not a log event":                  lines[0] + "}" + lines[1],
+		"line 5: an event follows the end":         whole + whole,
+		`line 2: not a log event: the field "seq"`: lines[0] + `{"seq":"1"}`,
+		"line 2: the event has no data":            lines[0] + `{"seq":1,"type":"step"}`,
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

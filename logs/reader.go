@@ -87,7 +87,7 @@ func (l *Log) add(event Event) string {
 	case event.Type == TypeEnd:
 		l.End = &End{}
 		if err := json.Unmarshal(event.Data, l.End); err != nil {
-			return "damaged end event: " + err.Error()
+			return "damaged end event: " + plainly(err)
 		}
 	}
 	l.Events = append(l.Events, event)
@@ -101,7 +101,7 @@ func (l *Log) begin(event Event) string {
 	case l.Start.Format > Format:
 		return fmt.Sprintf("this log has format %d, from a newer Towpath; this one reads up to format %d", l.Start.Format, Format)
 	case err != nil:
-		return "damaged start event: " + err.Error()
+		return "damaged start event: " + plainly(err)
 	case l.Start.Format < 1:
 		return "the start event names no format"
 	}

@@ -171,7 +171,7 @@ export class Player {
       end.status === "failed" && el("p", { class: "notice bad" }, `This run failed: ${end.error}`),
       ["cancelled", "interrupted"].includes(end.status) &&
         el("p", { class: "notice warn" }, cut, end.error && ` Cause: ${end.error}.`),
-      (start?.remarks ?? []).map((remark) =>
+      (start?.skipped ?? []).map((remark) =>
         el("p", { class: "notice small" }, `Reading the input, Towpath ${remark}`),
       ),
     );

@@ -14,7 +14,7 @@ const GONE = 4004;
  * @property {string} [subject]
  * @property {string} seed
  * @property {string[]} [players]
- * @property {string[]} [remarks]
+ * @property {string[]} [skipped]
  * @property {any} params
  * @property {any} board
  * @property {any} input
