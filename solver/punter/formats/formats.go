@@ -43,7 +43,7 @@ func formatOf(doc input.Document) format {
 	for s.Object(""); s.Member(); s.Skip() {
 		switch string(s.Key()) {
 		case "game":
-			if s.Peek() == '[' || s.Peek() == 0 {
+			if s.Peek() == '[' && !maps.Recognises(doc) || s.Peek() == 0 {
 				return gameOrIndex(s)
 			}
 		case "rounds":
@@ -51,12 +51,18 @@ func formatOf(doc input.Document) format {
 				return puntTVIndex
 			}
 		case "moves":
-			return battleLog
+			if !maps.Recognises(doc) {
+				return battleLog
+			}
 		case "results":
 			if !gameKey.Match(doc.Text) && !maps.Recognises(doc) {
 				return arenaResults
 			}
-		case "seq", "sites", "rivers", "mines":
+		case "sites", "rivers":
+			if s.Peek() == '[' {
+				return unknown
+			}
+		case "seq":
 			return unknown
 		}
 	}

@@ -251,7 +251,13 @@ func TestFilesThatHoldNoGame(t *testing.T) {
 		}
 	}
 	chain := read(t, "testdata/chain.json")
-	for _, text := range []string{chain, `{"game":"punter","rounds":[],` + chain[1:], "#########", read(t, "../record/testdata/imported.jsonl")} {
+	if _, err := convert(`{"mines":[0],"sites":3,"rivers":2,`+strings.TrimSpace(battle)[1:], nil); err != nil {
+		t.Errorf("a battle log with a map's keys: %v", err)
+	}
+	for _, text := range []string{
+		chain, `{"game":"punter","rounds":[],` + chain[1:], `{"moves":[],"game":[],` + chain[1:], "#########",
+		read(t, "../record/testdata/imported.jsonl"),
+	} {
 		if Recognises(input.Document{Text: []byte(text)}) {
 			t.Errorf("%.40s was taken for another program's record", text)
 		}

@@ -23,22 +23,27 @@ var (
 // Recognises reports whether the document is meant as a map, even a damaged
 // one. Recorded games that hold a map are not.
 func Recognises(doc input.Document) bool {
-	s, wrapped := scan.New(doc.Text), false
+	// Keys come in any order, and either kind of file may have extra ones, so only a list of sites or rivers is proof.
+	s, likeMap, likeGame := scan.New(doc.Text), false, false
 	for s.Object(""); s.Member(); s.Skip() {
 		switch string(s.Key()) {
-		case "sites", "rivers", "mines":
-			return true
-		case "seq", "moves":
-			return false
-		case "game":
+		case "sites", "rivers":
 			if s.Peek() == '[' {
-				return false
+				return true
 			}
+			likeMap = true
+		case "mines":
+			likeMap = true
 		case "map":
-			wrapped = s.Peek() == '{'
+			likeMap = likeMap || s.Peek() == '{'
+		case "seq", "moves":
+			likeGame = true
+		case "game":
+			likeGame = likeGame || s.Peek() == '['
 		}
 	}
-	return wrapped || s.Err() != nil && jsonOpening.Match(doc.Text) && mapKey.Match(doc.Text[:min(len(doc.Text), 4096)])
+	damaged := s.Err() != nil && jsonOpening.Match(doc.Text) && mapKey.Match(doc.Text[:min(len(doc.Text), 4096)])
+	return !likeGame && (likeMap || damaged)
 }
 
 // Parse reads a map in the contest's form, or the one that a setup message

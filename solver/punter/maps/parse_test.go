@@ -41,6 +41,7 @@ func TestMapsAsPeopleSaveThem(t *testing.T) {
 		"extra keys": {text: replaced(cleanMap, `{"`, `{"about":{"id":[null,"}"]},"`)},
 		"key order": {text: `{"mines":[0],"rivers":[{"target":1,"source":0},{"target":1,"source":7}],` +
 			`"sites":[{"y":0,"x":-0.0,"id":0},{"x":1.5,"y":0,"id":1},{"y":-1,"id":7,"x":1}]}`},
+		"a game's keys":    {text: `{"moves":[],"seq":1,"game":[],` + cleanMap[1:]},
 		"setup message":    {text: `{"punter":0,"punters":2,"map":` + cleanMap + `,"settings":{}}`},
 		"duplicate river":  {text: replaced(cleanMap, `],"mines"`, `,{"source":1,"target":0}],"mines"`), remark: "duplicate rivers: 1 of 3"},
 		"no coordinates":   {text: bareMap, want: bareMap},
