@@ -86,6 +86,14 @@ func TestChecksCatchWhatTheyAreFor(t *testing.T) {
 	if report, _ := rehearse(t, "first-game", goStarter(t, "len(s.Free) == 0", "true")); report.Passed || report.Failures[0].Kind != idle {
 		t.Errorf("a bot that only passes: %+v", report)
 	}
+	// This one leaves the rivers at the mines to others.
+	shy := goStarter(t, "Free: in.Map.Rivers,", `Free: slices.DeleteFunc(in.Map.Rivers, func(r river) bool {
+		return slices.Contains(in.Map.Mines, r.Source) || slices.Contains(in.Map.Mines, r.Target)
+	}),`)
+	shy.Quick = false
+	if report, _ := rehearse(t, "medium-map", shy); report.Passed || report.Failures[0].Kind != scoreless {
+		t.Errorf("a bot that scores nothing: %+v", report)
+	}
 }
 
 func TestTheStartersPlayAlikeInBothModes(t *testing.T) {

@@ -39,8 +39,11 @@ type Finding struct {
 	Count int `json:"count"`
 }
 
-// idle is the kind of a finding that is no fault in a game.
-const idle = "idle"
+// These kinds of finding are no fault in a game.
+const (
+	idle      = "idle"
+	scoreless = "scoreless"
+)
 
 func (c Check) judge(played *record.Game, limits referee.Limits) Report {
 	setup := played.Setups[c.seat]
@@ -62,11 +65,16 @@ func (c Check) judge(played *record.Game, limits referee.Limits) Report {
 	r.MeanUS = totalUS / int64(max(1, r.Moves))
 	// A bot may be saving for a splurge when a game is cut short.
 	whole := len(played.Steps) == len(played.Map.Rivers)
-	if rivers == 0 && whole && len(r.Failures) == 0 {
+	switch {
+	case !whole || len(r.Failures) > 0:
+	case rivers == 0:
 		r.add(&record.Fault{Kind: idle, Detail: "it took no river in the whole game, and so scored nothing"}, c.seat)
+	case c.large && r.Score <= 0:
+		detail := fmt.Sprintf("it scored %s against rivals that play at random; the judges put out those who scored nothing", humanize.Comma(r.Score))
+		r.add(&record.Fault{Kind: scoreless, Detail: detail}, c.seat)
 	}
 	if r.Passed = len(r.Failures) == 0; r.Passed {
-		r.warn(whole && c.large)
+		r.warn()
 	}
 	return r
 }
@@ -84,7 +92,7 @@ func (r *Report) add(fault *record.Fault, turn int) {
 	r.Failures = append(r.Failures, Finding{Fault: *fault, Turn: turn, Count: 1})
 }
 
-func (r *Report) warn(scoreMatters bool) {
+func (r *Report) warn() {
 	const nearPercent, heavyState = 90, 10_000_000
 	warnf := func(format string, args ...any) { r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...)) }
 	if share := 100 * r.WorstUS / max(1, r.MoveLimitUS); share >= nearPercent {
@@ -95,8 +103,5 @@ func (r *Report) warn(scoreMatters bool) {
 	}
 	if r.LargestState >= heavyState {
 		warnf("its state reaches %s, and the clock runs while that is read and written", humanize.Bytes(uint64(r.LargestState)))
-	}
-	if scoreMatters && r.Score <= 0 {
-		warnf("it scored %s against rivals that play at random", humanize.Comma(r.Score))
 	}
 }
