@@ -85,9 +85,7 @@ func (cmd *arenaCommand) openHere(c *console) (venue, error) {
 		return nil, input.Errorf(0, "--slots must be at least 1")
 	}
 	v := &localVenue{c: c, extra: map[string]solver.Program{}}
-	if v.store, err = store.Open(cmd.Data); errors.Is(err, store.ErrLocked) {
-		return nil, fmt.Errorf("%w; if that is a dashboard, go through it with --server URL", err)
-	} else if err != nil {
+	if v.store, err = openData(cmd.Data); err != nil {
 		return nil, err
 	}
 	library, err := cmd.library(v.store.MapsDir())

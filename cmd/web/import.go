@@ -53,10 +53,7 @@ func (i importCommand) Run(c *console) (err error) {
 		job := &importJob{recordSet: c.gather(i.Paths, library), group: i.Group}
 		return job.run(&serverImport{importJob: job, client: client})
 	}
-	data, err := store.Open(i.Data)
-	if errors.Is(err, store.ErrLocked) {
-		return input.Errorf(0, "%v; import through that dashboard with --server URL", err)
-	}
+	data, err := openData(i.Data)
 	if err != nil {
 		return err
 	}

@@ -25,9 +25,7 @@ func (r *rehearseCommand) openReplays() (to replays, err error) {
 	case r.Server != "":
 		to.dashboard, err = dataFlags{Server: r.Server, Token: r.Token}.remote()
 	case r.Data != "":
-		if to.store, err = store.Open(r.Data); errors.Is(err, store.ErrLocked) {
-			err = input.Errorf(0, "a dashboard holds %s; add --server with its address", r.Data)
-		}
+		to.store, err = openData(r.Data)
 	case r.Logs == "":
 		to.folder = "towpath-rehearsal"
 	}

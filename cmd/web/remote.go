@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"strings"
 
+	"towpath/logs/store"
 	"towpath/solver/input"
 )
 
@@ -20,6 +21,15 @@ type dataFlags struct {
 	Data   string `help:"The data folder." default:"./towpath-data" placeholder:"DIR"`
 	Server string `help:"Go through the dashboard at this address, when it holds the data folder." placeholder:"URL"`
 	Token  string `help:"The dashboard's token." env:"TOWPATH_TOKEN" placeholder:"T"`
+}
+
+// openData opens a data folder for a command that could go through a dashboard instead.
+func openData(dir string) (*store.Store, error) {
+	data, err := store.Open(dir)
+	if errors.Is(err, store.ErrLocked) {
+		return nil, fmt.Errorf("%w; if that is a dashboard, go through it with --server URL", err)
+	}
+	return data, err
 }
 
 // remote is a client of a dashboard's JSON API.
