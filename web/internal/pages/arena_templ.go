@@ -164,7 +164,7 @@ func Arena(data ArenaData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(data.Groups) == 0 {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<p class=\"muted\">Games from elsewhere can be ranked too: <code>towpath import FOLDER --group NAME</code></p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<p class=\"muted\">Games from elsewhere can be ranked too: drop a folder or zip of them on the <a href=\"/\">home page</a>.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
