@@ -19,8 +19,8 @@ type crowd struct {
 	scheme scheme
 	// rivals lists those that there was time to plan for.
 	rivals []*forecast
-	// threat is, by river, how hard the rivals press on it.
-	threat []float32
+	// threat is, by river, how hard the rivals press on it, and traffic how many of them are about to pass.
+	threat, traffic []float32
 	// dealt and dealtDenial are what the scramble finds each river worth to pilot, and to a rival.
 	dealt, dealtDenial []float32
 }
@@ -35,7 +35,8 @@ func newCrowd(c *chart, at bot.Position, own *view, random *rand.Rand, b *budget
 	rivers := len(c.board.Rivers)
 	return &crowd{
 		chart: c, at: at, random: random, budget: b, own: newForecast(own, random, b),
-		threat: make([]float32, rivers), dealt: make([]float32, rivers), dealtDenial: make([]float32, rivers),
+		threat: make([]float32, rivers), traffic: make([]float32, rivers),
+		dealt: make([]float32, rivers), dealtDenial: make([]float32, rivers),
 	}
 }
 
@@ -55,6 +56,9 @@ func (c *crowd) prepare() {
 		c.dealt, c.dealtDenial = s.results()
 	}
 	c.senseThreats()
+	if seats > 2 {
+		c.senseTraffic()
+	}
 	c.studyRivals(rivals)
 	c.assess(c.own)
 	c.scheme = c.own.chooseScheme()
@@ -95,7 +99,7 @@ func (c *crowd) candidates() []candidate {
 	c.addDenial(all)
 	dealt := f.wait() * scrambleSay
 	if f.options > 0 {
-		dealt = f.wait() * scrambleSayWithOptions
+		dealt = f.wait() * scrambleSayWithOptions * min(1, usualRivals/float32(c.state.Seats()-1))
 	}
 	for river := range all {
 		all[river].river = int32(river)

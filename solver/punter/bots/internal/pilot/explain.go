@@ -60,7 +60,7 @@ func explainCrowd(note *bot.Note, c *crowd, candidates []candidate) {
 	for i, choice := range candidates[:min(len(candidates), shownCandidates)] {
 		label := "denies rivals"
 		if choice.planned > 0 {
-			label = fmt.Sprintf("regret %.0f, risk %.0f%%, in %.0f%% of plans", choice.regret, 100*choice.risk, 100*choice.planned)
+			label = fmt.Sprintf("regret %.0f, risk %.0f%%, in %.0f%% of plans", choice.regret, 100*min(choice.risk*c.own.harshness, mostRisk), 100*choice.planned)
 		}
 		if c.state.Owner(choice.river) != game.Nobody {
 			label = "option: " + label

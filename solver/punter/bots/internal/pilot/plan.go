@@ -41,6 +41,8 @@ type planner struct {
 	frontier     frontier
 
 	movesLeft, optionsLeft int
+	// slack is the moves that the latest tree had left once its mines were joined.
+	slack int
 	// gain is what the plan adds to the score, and rate what one more move would add.
 	gain, rate float32
 }
@@ -83,7 +85,8 @@ func (p *planner) grow(s scheme) {
 	p.budget.spend(len(p.routes) / 2)
 	p.attach(s.seed, -1, -1)
 	moves, gain := p.movesLeft, p.gain
-	p.joinMines(int(s.joining * float32(p.movesLeft)))
+	p.joinMines(int(s.joining * (float32(moves) - reserve*float32(max(0, moves-sureMoves)))))
+	p.slack = p.movesLeft
 	p.harvest()
 	if p.movesLeft > 0 {
 		p.rate = 0
@@ -168,7 +171,13 @@ func (p *planner) fits(node int32, moves int) bool {
 	return moves >= 0 && options >= 0
 }
 
-// joinMines adds the nearest mine, or site of a future, for as long as one fits in the allowance.
+// prize counts a node's mines, and its sites as so many more: a score is mines times sites.
+func (p *planner) prize(node int32) float32 {
+	finalSites := float32(p.moves) + p.sites[p.plan[p.first].node]
+	return float32(count(p.mines[node])) + networkPrize*float32(count(p.joined))*p.sites[node]/finalSites
+}
+
+// joinMines adds the network that is nearest for its prize, or the site of a future, for as long as one fits in the allowance.
 func (p *planner) joinMines(allowance int) {
 	floor := p.movesLeft - allowance
 	for !p.budget.late() {
@@ -176,7 +185,7 @@ func (p *planner) joinMines(allowance int) {
 		best, bestCost := int32(-1), float32(far)
 		for _, node := range p.home {
 			if p.affordable(node, p.movesLeft-floor) && p.fits(node, p.movesLeft-floor) {
-				if cost := float32(p.routes[node].cost) / float32(count(p.mines[node])); cost < bestCost {
+				if cost := float32(p.routes[node].cost) / p.prize(node); cost < bestCost {
 					best, bestCost = node, cost
 				}
 			}

@@ -123,3 +123,14 @@ func TestPlansPlayForTheirFutures(t *testing.T) {
 		t.Errorf("the plan ends with %v", f.score()+f.gain)
 	}
 }
+
+func TestJoiningKeepsMovesInReserve(t *testing.T) {
+	const twelveApart = "0-1-2-3-4-5-6-7-8-9-10-11-12"
+	for moves, joins := range map[int]bool{12: false, 15: true} {
+		f := calmForecast(game.New(draw(t, twelveApart+padding(3*moves-12), 0, 12), 3, game.Rules{}))
+		f.build(scheme{f.home[0], 1}, func() {})
+		if joins != (f.slack == moves-12) {
+			t.Errorf("with %d moves, %d are left after joining", moves, f.slack)
+		}
+	}
+}

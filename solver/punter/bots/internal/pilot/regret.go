@@ -142,6 +142,9 @@ func (f *forecast) tallyTree() {
 		}
 		if detour := float32(f.detour[i]); detour < far {
 			move := max(f.rate, leastMove*f.gain/float32(len(f.plan)))
+			if f.held[i] != 0 {
+				move += strain * split / float32(f.slack+shortWait)
+			}
 			loss = min(loss, move*(detour/claimCost-detourFree))
 		}
 		f.used[t.link]++

@@ -84,6 +84,9 @@ func (c *crowd) assess(f *forecast) {
 			pressure = 0
 		}
 		f.risk[i] = pressure / (1 + pressure)
+		// Traffic is as dangerous on a large map as on a small one, so the worlds' harshness must not scale it.
+		passing := f.wait() * c.traffic[l.river]
+		f.risk[i] += passing / (1 + passing) * (1/f.harshness - f.risk[i])
 	}
 	c.budget.spend(len(f.links))
 }

@@ -85,12 +85,20 @@ const (
 	rivalShare, mostRivalWorlds = 0.3, 300
 )
 
+// Traffic.
+const (
+	// A walker sets out from each end of the rivals' rivers of the last trafficRounds, less by walkerFade for each round.
+	walker, walkerFade, trafficRounds = 0.3, 0.6, 6
+	// It goes up to trafficSteps, and takes each with the chance of stamina.
+	trafficSteps, stamina = 8, 0.85
+)
+
 // Worlds.
 const (
 	// Worlds differ in harshness by riskSpread either way, but no river's risk passes mostRisk.
 	riskSpread, mostRisk = 0.5, 0.8
 	// On maps of more than calmRivers, harshness goes with this power of the rivers.
-	calmRivers, calmPower = 300, -0.4
+	calmRivers, calmPower = 300, -0.27
 	// optionGone is the chance that a river which is taken loses its option too.
 	optionGone = 0.5
 	// An option costs a plan this many further moves at first, and never less than the second.
@@ -105,6 +113,10 @@ const (
 const (
 	// A plan may start from any network with seedShare of the sites of the largest.
 	seedShare = 0.3
+	// Routes grow as rivals cross them, so all but sureMoves of the moves keep a reserve that joins no mines.
+	reserve, sureMoves = 0.3, 6
+	// networkPrize weighs the sites of a network that could be joined, against its mines.
+	networkPrize = 2
 	// A thrifty scheme spends at most this share of its moves on joining mines.
 	thrift = 0.5
 	// Schemes get schemeShare of the time, or openingShare while no network has more than youngNetwork sites.
@@ -123,6 +135,8 @@ const (
 	refund, leastLoss = 0.8, 0.1
 	// A way round costs its moves less detourFree, each worth at least leastMove of an average one.
 	detourFree, leastMove = 0.8, 0.5
+	// Between mines, each move of a way round also risks the join, by strain over the moves to spare.
+	strain = 1.2
 	// The lower boldness is, the more a point counts in a poor world than in a rich one.
 	boldness = 3
 )
@@ -132,12 +146,13 @@ const (
 	// haste is added to every risk, so that safe rivers are taken in the end too.
 	haste = 0.05
 	// consensus is the share of a river's urgency that depends on how many plans have it.
-	consensus = 0.5
+	consensus = 0.7
 	// A planned river saves savedMove of a move, and attached more if it touches a network with a mine.
-	savedMove, attached = 0.3, 0.05
+	savedMove, attached = 0.3, 0.4
 	// denial weighs the rivals' regrets. One whose score is nearGap away in logarithm counts half, and aloof is added to the sum of the weights.
-	denial, nearGap, aloof = 0.17, 0.5, 0.5
-	// The scramble has this much say without options and with them, and within it denial has scrambleDenial.
+	denial, nearGap, aloof = 0.13, 0.5, 0.5
+	// The scramble has this much say without options, and with them among usualRivals or fewer;
+	// within it denial has scrambleDenial.
 	scrambleSay, scrambleSayWithOptions, scrambleDenial = 1.3, 2, 0.7
 )
 
