@@ -7,10 +7,11 @@ import { toast } from "./dom.js";
  * @param {string} method
  * @param {string} path
  * @param {FormData | URLSearchParams} [body]
+ * @param {AbortSignal} [signal] Gives the request up; the error is then its reason.
  * @returns {Promise<any>}
  */
-export async function call(method, path, body) {
-  const response = await send(method, path, body);
+export async function call(method, path, body, signal) {
+  const response = await send(method, path, body, signal);
   return response.status === 204 ? undefined : response.json();
 }
 
@@ -19,10 +20,12 @@ export async function call(method, path, body) {
  * @param {string} method
  * @param {string} path
  * @param {FormData | URLSearchParams} [body]
+ * @param {AbortSignal} [signal] Gives the request up; the error is then its reason.
  * @returns {Promise<Response>}
  */
-export async function send(method, path, body) {
-  const response = await fetch(path, { method, body, headers: { Accept: "application/json" } }).catch(() => {
+export async function send(method, path, body, signal) {
+  const response = await fetch(path, { method, body, signal, headers: { Accept: "application/json" } }).catch(() => {
+    signal?.throwIfAborted();
     throw new Error("The dashboard cannot be reached.");
   });
   if (response.ok) return response;

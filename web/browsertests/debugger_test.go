@@ -91,15 +91,15 @@ case "$(cat)" in
 esac
 `
 
-func addChatty(t *testing.T, d *testserver.Dashboard) {
+func addScript(t *testing.T, d *testserver.Dashboard, name, script string) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "chatty")
-	if err := os.WriteFile(path, []byte(chatty), 0o700); err != nil {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	snapshot, err := d.Roster.Take(roster.Source{Path: path})
 	if err == nil {
-		_, _, err = d.Roster.Add("chatty", snapshot, false)
+		_, _, err = d.Roster.Add(name, snapshot, false)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -108,7 +108,7 @@ func addChatty(t *testing.T, d *testserver.Dashboard) {
 
 func TestABotsThinkingIsShown(t *testing.T) {
 	d, p := start(t, testserver.Options{})
-	addChatty(t, d)
+	addScript(t, d, "chatty", chatty)
 	p.open("/runs/" + d.Run("bot=chatty&bot=fast-greedy&move-time=30s", ladderFile).ID + "?step=1&tab=inspect")
 	p.see("#panel-inspect", `State\s+1 B[^]*<b>hmm</b>\s+doubt\s+7[^]*2–3\s+9\s+0–1\D+tempting\s+3`)
 	p.set("[data-part=overlay]", "thinking")
@@ -150,6 +150,20 @@ func TestAskForkAndCompare(t *testing.T) {
 	p.at(4)
 	p.keys("+")
 	p.linked("cam", "0.5,0.5,1.6")
+}
+
+func TestASlowQuestionCanBeStopped(t *testing.T) {
+	d, p := start(t, testserver.Options{})
+	addScript(t, d, "asleep", "#!/bin/sh\nexec sleep 600\n")
+	p.open(uploadDuel(d) + "?step=3&tab=whatif")
+	p.set(`[aria-label="Bot to ask"]`, "asleep")
+	p.press("What would it play?")
+	p.see("[data-part=advice]", "asleep is thinking")
+	p.press("Stop")
+	p.until(`$("[data-part=advice]").textContent === ""`)
+	p.set(`[aria-label="Bot to ask"]`, "greedy")
+	p.press("What would it play?")
+	p.see("[data-part=advice]", "greedy would play")
 }
 
 func TestCommentsReachAVisitorLive(t *testing.T) {

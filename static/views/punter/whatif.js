@@ -10,6 +10,8 @@ import { noteDetails, noteLayer } from "./notes.js";
 /** @import { Game } from "./game.js" */
 
 const FIRST_ADVISER = "pilot";
+const SLOW_MS = 3000;
+const SLOW_REASON = "A program is first fed each earlier turn of this seat, so that it has its state.";
 
 /**
  * @param {Game} game
@@ -43,7 +45,7 @@ export function whatIf(game) {
 }
 
 /**
- * Runs an action with its button disabled, and shows a refusal in `output`.
+ * Runs an action with its button disabled, and shows a refusal in `output`. Giving up is no refusal.
  * @param {HTMLElement} output
  * @param {string} look
  * @param {string} label
@@ -54,7 +56,10 @@ function patientButton(output, look, label, act) {
   const control = button(look, label, async () => {
     control.disabled = true;
     await act().catch((error) =>
-      fill(output, el("p", { class: "notice bad sentence", role: "alert" }, messageOf(error))),
+      fill(
+        output,
+        error.name !== "AbortError" && el("p", { class: "notice bad sentence", role: "alert" }, messageOf(error)),
+      ),
     );
     control.disabled = false;
   });
@@ -80,18 +85,20 @@ function asking(game) {
   const output = el("section", { "data-part": "advice" });
   bot.value = FIRST_ADVISER;
   let adviceStep = -1;
-  /** @type {(route: string, more?: Record<string, string>) => Promise<any>} */
-  const post = (route, more) =>
-    call(
-      "POST",
-      `/api/runs/${player.id}/${route}`,
-      new URLSearchParams({ step: String(game.step), bot: bot.value, ...more }),
-    );
+  /** @type {(route: string, doing: string, more?: Record<string, string>) => Promise<any>} */
+  const post = (route, doing, more) => {
+    const request = new AbortController();
+    const why = el("p", { class: "muted small", hidden: true }, SLOW_REASON);
+    const stop = button("link", "Stop", () => request.abort());
+    fill(output, el("p", { class: "muted", role: "status" }, `${bot.value} ${doing}… `, stop), why);
+    setTimeout(() => why.removeAttribute("hidden"), SLOW_MS);
+    const question = new URLSearchParams({ step: String(game.step), bot: bot.value, ...more });
+    return call("POST", `/api/runs/${player.id}/${route}`, question, request.signal);
+  };
 
   const ask = async () => {
     const asked = game.step;
-    fill(output, el("p", { class: "muted" }, `${bot.value} is thinking…`));
-    const { step: move, note, warning, bot: name } = await post("ask");
+    const { step: move, note, warning, bot: name } = await post("ask", "is thinking");
     if (asked !== game.step) return fill(output);
     const rivers = [...(move.claims ?? []), ...(move.options ?? [])];
     const recorded = match.turns[asked];
@@ -126,8 +133,9 @@ function asking(game) {
 
   /** @param {boolean} framed */
   const savePrompt = async (framed) => {
-    const { text, warning } = await post("prompt", { framed: String(framed) });
-    download(new Blob([text]), `turn-${game.step}.${framed ? "txt" : "json"}`);
+    const asked = game.step;
+    const { text, warning } = await post("prompt", "is catching up", { framed: String(framed) });
+    download(new Blob([text]), `turn-${asked}.${framed ? "txt" : "json"}`);
     fill(output, warning && el("p", { class: "notice warn sentence" }, warning));
   };
 
