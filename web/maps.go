@@ -23,12 +23,15 @@ func (s *server) mapsPage(c echo.Context) error {
 	return render(c, http.StatusOK, pages.Maps(s.Punter.Maps.List(), s.Punter.Maps.Damaged(), maps.Kinds()))
 }
 
-func (s *server) namedMap(c echo.Context) (*maps.Map, error) {
-	name := c.Param("name")
-	if plain, err := url.PathUnescape(name); err == nil {
-		name = plain
+func mapName(c echo.Context) string {
+	if plain, err := url.PathUnescape(c.Param("name")); err == nil {
+		return plain
 	}
-	board, err := s.Punter.Maps.Named(name)
+	return c.Param("name")
+}
+
+func (s *server) namedMap(c echo.Context) (*maps.Map, error) {
+	board, err := s.Punter.Maps.Named(mapName(c))
 	if err != nil {
 		return nil, echo.NewHTTPError(http.StatusNotFound, err.Error())
 	}
@@ -78,6 +81,16 @@ func (s *server) generateMap(c echo.Context) error {
 		return err
 	}
 	return c.JSON(http.StatusCreated, map[string]any{"map": entry, "next": pages.MatchPath(entry.Name)})
+}
+
+func (s *server) removeMap(c echo.Context) error {
+	if _, err := s.namedMap(c); err != nil {
+		return err
+	}
+	if err := s.Punter.Maps.Remove(mapName(c)); err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
 }
 
 // matchPage is the form for one game, with sensible seats filled in.

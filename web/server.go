@@ -136,6 +136,7 @@ func (s *server) routeMembers(r routes) {
 	r.get("/maps/:name/thumbnail.png", s.mapThumbnail)
 	r.get("/maps/:name/map.json", s.mapFile)
 	r.post("/api/maps", s.generateMap)
+	r.add(http.MethodDelete, "/api/maps/:name", s.removeMap)
 	r.get("/bots", s.botsPage)
 	r.get("/methods/:set", s.methodsPage)
 

@@ -1,5 +1,6 @@
 // The match form: seats come and go, and each becomes one `bot` field.
 
+import { call, reporting } from "../lib/api.js";
 import { find } from "../lib/dom.js";
 import { submit } from "../lib/forms.js";
 import { seatInk } from "../lib/theme.js";
@@ -45,6 +46,14 @@ map.onchange = () => {
   address.searchParams.set("map", map.value);
   location.replace(address);
 };
+form.querySelector("#remove-map")?.addEventListener(
+  "click",
+  reporting(async () => {
+    if (!confirm(`Remove the map “${map.value}”? Its games and tournaments are kept.`)) return;
+    await call("DELETE", `/api/maps/${encodeURIComponent(map.value)}`);
+    location.replace("/maps");
+  }),
+);
 form.onsubmit = (event) => {
   event.preventDefault();
   const data = new FormData(form);

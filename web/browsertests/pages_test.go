@@ -1,6 +1,7 @@
 package browsertests
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -42,12 +43,18 @@ func TestRunsAreFoundRenamedPinnedAndDeleted(t *testing.T) {
 	}
 }
 
-func TestAMapIsGenerated(t *testing.T) {
-	_, p := start(t, testserver.Options{})
+func TestAMapIsGeneratedAndRemoved(t *testing.T) {
+	d, p := start(t, testserver.Options{})
 	p.open("/maps")
 	p.set("[name=rivers]", "77")
 	p.press("Generate")
 	p.see("#match", "77 rivers")
+	eval[bool](p, `window.confirm = () => true; true`)
+	p.press("Remove")
+	p.see("h1", "Maps")
+	if page := d.Get("/maps"); strings.Contains(page.Body, "77 rivers") {
+		t.Error("the map is still in the gallery")
+	}
 }
 
 func TestPagesAreAccessibleInBothThemesAndOnAPhone(t *testing.T) {

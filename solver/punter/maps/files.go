@@ -164,6 +164,23 @@ func (l *Library) Save(fileName string, m *Map) (Entry, error) {
 	return entry, nil
 }
 
+// Remove deletes the uploaded map that an Entry names. Logs and tournaments have their own copies.
+func (l *Library) Remove(name string) error {
+	l.saving.Lock()
+	defer l.saving.Unlock()
+	m, err := l.Named(name)
+	if err != nil {
+		return err
+	}
+	plain, _ := splitHash(strings.TrimSpace(name))
+	for _, f := range filesIn(l.uploads, OriginUploaded) {
+		if entry, err := l.describeFile(f); err == nil && entry.Hash == m.Hash() && strings.EqualFold(f.name, NameOf(plain)) {
+			return os.Remove(f.path)
+		}
+	}
+	return input.Errorf(0, "%s is built in or from the maps folder, and only an uploaded map can be removed", input.Quote(name))
+}
+
 // writeWhole leaves either the whole file or none, also after a crash.
 func writeWhole(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {

@@ -148,3 +148,19 @@ func FuzzNameOf(f *testing.F) {
 		}
 	})
 }
+
+func TestRemovingAMapLeavesItsNamesakes(t *testing.T) {
+	library := NewLibrary(folderOf(t, map[string]string{"bend.json": cleanMap}), t.TempDir())
+	twin, _ := library.Save("bend.json", mustDecode(t, bareMap))
+	if _, err := library.Save("copy.json", mustDecode(t, bareMap)); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"bend", "pond", "nothing", "../copy"} {
+		if err := library.Remove(name); !input.IsError(err) {
+			t.Errorf("removing %s gave %v", name, err)
+		}
+	}
+	if err := library.Remove(twin.Name); err != nil || !slices.Equal(ownNames(library), []string{"folder bend", "uploaded copy"}) {
+		t.Errorf("left %q, with error %v", ownNames(library), err)
+	}
+}
