@@ -48,11 +48,11 @@ func (Problem) Info() solver.Info {
 			"move-time", "setup-time", "handshake-time", "max-timeouts",
 		},
 		Examples: []solver.Example{
-			example("riverside", "Four bots in a market town", "They race for the bridges, then cut each other off",
+			example("riverside", "Four bots in a market town", "They race for the bridges, then cut each other off.",
 				url.Values{"bot": DefaultBots(4), "seed": {"1"}}),
-			example("rose-window", "Every extension at once", "Futures, splurges and options, round one crowded hub",
+			example("rose-window", "Every extension at once", "Futures, splurges and options, round one crowded hub.",
 				url.Values{"bot": DefaultBots(4), "seed": {"1"}, "futures": {"true"}, "splurges": {"true"}, "options": {"true"}}),
-			example("old-town", "Eight bots, a thousand rivers", "A whole city carved up in about a second",
+			example("old-town", "Eight bots, a thousand rivers", "A whole city carved up in about a second.",
 				url.Values{"bot": DefaultBots(8), "seed": {"1"}, "options": {"true"}}),
 		},
 	}

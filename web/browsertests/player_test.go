@@ -63,6 +63,7 @@ func TestAPuzzleIsUploadedWatchedAndShared(t *testing.T) {
 				t.Errorf("the link shows %q, not %q", teammate.text(".gauges"), gauges)
 			}
 			teammate.open("/runs/" + run.ID + "?search=1")
+			teammate.linked("tab", "search")
 			teammate.see(".counter", "Sample 1 of")
 		})
 	}

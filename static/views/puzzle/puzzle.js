@@ -47,7 +47,17 @@ export function puzzleView(player, puzzle) {
   const answer = el("div", { class: "stack" });
   const gauges = el("dl", { class: "gauges" });
   const plan = planTab(player, puzzle.composer);
+  const stepsTab = stepList("Plan", cursor, steps, puzzle.describe);
+  const countersTab = searchTab(player, search, puzzle.stateFacts);
   let told = false;
+  let wasOnSteps = !player.live;
+
+  /** @param {boolean} onSteps */
+  const bringTabAlong = (onSteps) => {
+    const [left, entered] = onSteps ? [countersTab, stepsTab] : [stepsTab, countersTab];
+    if (onSteps !== wasOnSteps && player.tabs?.shown === left.name) player.tabs.show(entered.name);
+    wasOnSteps = onSteps;
+  };
 
   const draw = () => {
     if (!told)
@@ -56,6 +66,7 @@ export function puzzleView(player, puzzle) {
     told = Boolean(run.end);
     const sample = run.progress[Math.max(0, cursor.step - 1)];
     const onSteps = cursor.track === steps;
+    bringTabAlong(onSteps);
     const drafting = player.tabs?.shown === plan.name;
     if (drafting && cursor.playing) cursor.toggle();
     gauges.hidden = drafting;
@@ -72,7 +83,7 @@ export function puzzleView(player, puzzle) {
           ],
     );
   };
-  const tabs = [stepList("Plan", cursor, steps, puzzle.describe), searchTab(player, search, puzzle.stateFacts)];
+  const tabs = [stepsTab, countersTab];
   if (player.live) tabs.reverse();
   if (player.member) tabs.push(plan, againTab(player));
   return {

@@ -12,7 +12,7 @@ import (
 func Kind() bot.Kind {
 	return bot.Kind{
 		Name:    "pilot",
-		Summary: "Plans a network, takes the rivers it would most regret losing, and searches duels",
+		Summary: "Plans a network, takes the rivers it would most regret losing, and searches duels.",
 		About: "The strongest built-in bot. It imagines many ways in which the free rivers could be shared out, " +
 			"and takes the river on which most depends. In a crowd it plans the network that it can afford in each; " +
 			"in a duel it counts denial in full, searches the heaviest rivers, and solves the endgame exactly. " +
