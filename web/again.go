@@ -37,7 +37,7 @@ func (s *server) runAgain(c echo.Context) error {
 	variants := []url.Values{options}
 	comparing := options.Get("method") == "all" && len(problem.Info().Methods) > 0
 	if comparing {
-		variants = nil
+		variants, options = nil, merged(questionOf(log, problem.Info()), options)
 		for _, method := range problem.Info().Methods {
 			base := merged(url.Values{"time-limit": {comparisonLimit}}, options)
 			variants = append(variants, merged(base, url.Values{"method": {method.Label}}))
@@ -64,6 +64,22 @@ func (s *server) runAgain(c echo.Context) error {
 		next += "?play"
 	}
 	return c.JSON(http.StatusCreated, created{Runs: s.describe(c, runs...), Next: next})
+}
+
+// questionOf returns the options that ask again just what a run answered.
+func questionOf(log *logs.Log, info solver.Info) url.Values {
+	var params map[string]json.RawMessage
+	// A log without parameters leaves the question to the defaults.
+	_ = json.Unmarshal(log.Start.Params, &params)
+	question := url.Values{}
+	for _, field := range info.Fields {
+		if value, given := params[field.Name]; given {
+			text := string(value)
+			_ = json.Unmarshal(value, &text)
+			question.Set(field.Name, text)
+		}
+	}
+	return question
 }
 
 // parsedRun reads a run's log as far as it goes.

@@ -68,6 +68,18 @@ func TestAPuzzleGivesBothPartsOrTheOneAskedFor(t *testing.T) {
 	}
 }
 
+func TestEveryMethodIsAskedTheQuestionOfTheRun(t *testing.T) {
+	d := testserver.Start(t, testserver.Options{})
+	partTwo := d.Await(d.IDs(d.Upload("", file("cave.txt", cave)))[1])
+	var summaries []string
+	for _, id := range d.IDs(d.Send(http.MethodPost, "/api/runs/"+partTwo.ID+"/again?method=all", nil)) {
+		summaries = append(summaries, d.Await(id).Summary)
+	}
+	if !slices.Equal(summaries, slices.Repeat([]string{"240 pressure, optimal"}, 3)) {
+		t.Errorf("the methods give %q", summaries)
+	}
+}
+
 func TestFieldsAreNamedLikeTheFlagsAndSkippedLinesAreReported(t *testing.T) {
 	d := testserver.Start(t, testserver.Options{})
 	if ids := d.IDs(d.Upload("no-unfold=true", d.Example("amphipod"))); len(ids) != 1 {
