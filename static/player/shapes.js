@@ -87,3 +87,23 @@ export function write(pen, text, x, y, size, colour, halo = false) {
   pen.fillStyle = colour;
   pen.fillText(text, x, y);
 }
+
+/**
+ * Returns a writer of labels for one frame. It leaves out any that would overlap an earlier one, until a zoom parts them.
+ * @param {Pen} pen
+ * @returns {(text: string, x: number, y: number, size: number, colour: string) => void}
+ */
+export function labeller(pen) {
+  /** @type {{x: number, y: number, width: number, size: number}[]} */
+  const written = [];
+  return (text, x, y, size, colour) => {
+    // An estimate, since measuring text is slow.
+    const width = 0.66 * size * text.length;
+    const hidden = written.some(
+      (other) => 2 * Math.abs(other.x - x) < other.width + width && 2 * Math.abs(other.y - y) < other.size + size,
+    );
+    if (hidden) return;
+    written.push({ x, y, width, size });
+    write(pen, text, x, y, size, colour, true);
+  };
+}

@@ -48,11 +48,11 @@ func TestAMapIsGeneratedAndRemoved(t *testing.T) {
 	p.open("/maps")
 	p.set("[name=rivers]", "77")
 	p.press("Generate")
-	p.see("#match", "77 rivers")
+	p.see("#match", `77\srivers`)
 	eval[bool](p, `window.confirm = () => true; true`)
 	p.press("Remove")
 	p.see("h1", "Maps")
-	if page := d.Get("/maps"); strings.Contains(page.Body, "77 rivers") {
+	if page := d.Get("/maps"); strings.Contains(page.Body, "77\u00a0rivers") {
 		t.Error("the map is still in the gallery")
 	}
 }

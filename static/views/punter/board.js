@@ -2,6 +2,7 @@
 
 import { plural, short } from "../../lib/format.js";
 import { blend, heat, token } from "../../lib/theme.js";
+import { labeller } from "../../player/shapes.js";
 import { boundsOf, Stage } from "../../player/stage.js";
 import { Brush, typicalLength } from "./brush.js";
 import { picker } from "./picking.js";
@@ -245,6 +246,7 @@ export class Board {
     const shown = bets.filter(({ seat }) => this.focus === undefined || seat === this.focus);
     /** @type {Map<number, number>} */
     const labelled = new Map();
+    const label = labeller(pen);
     for (const { seat, mine, site, stake, wonAt } of shown) {
       const [colour, won] = [token(seats[seat].ink), wonAt <= this.step];
       const [ax, ay, bx, by] = [brush.x(mine), brush.y(mine), brush.x(site), brush.y(site)];
@@ -264,7 +266,7 @@ export class Board {
       // Bets on one site are written one above the other.
       const row = labelled.get(site) ?? 0;
       labelled.set(site, row + 1);
-      if (shown.length <= 12) brush.label(`${won ? "+" : "±"}${short(stake ?? 0)}`, bx, by - 18 - 12 * row, colour);
+      if (shown.length <= 12) label(`${won ? "+" : "±"}${short(stake ?? 0)}`, bx, by - 18 - 12 * row, 11, colour);
     }
   }
 }

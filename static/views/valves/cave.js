@@ -2,7 +2,7 @@
 
 import { number, plural, short } from "../../lib/format.js";
 import { blend, seatInk, token } from "../../lib/theme.js";
-import { arc, arrowhead, between, disc, leap, stroke, write } from "../../player/shapes.js";
+import { arc, arrowhead, between, disc, labeller, leap, stroke, write } from "../../player/shapes.js";
 import { boundsOf, Stage } from "../../player/stage.js";
 
 /** @import { Camera, Point } from "../../player/stage.js" */
@@ -175,7 +175,8 @@ export class Cave {
       for (let i = 1; i < stops.length; i++)
         leap(pen, this.#place(stops[i - 1], camera), this.#place(stops[i], camera), token(seatInk(worker)));
     });
-    for (const room of this.#valves) this.#paintValve(pen, camera, room);
+    const label = labeller(pen);
+    for (const room of this.#valves) this.#paintValve(pen, camera, room, label);
     walkers.forEach(({ worker, from, to, opening }, index) => {
       // A worker stands at the rim of a valve, and in the middle of a corridor.
       const [leaving, nearing] = [from, to].map((name) => {
@@ -198,8 +199,9 @@ export class Cave {
    * @param {CanvasRenderingContext2D} pen
    * @param {Camera} camera
    * @param {Room} room
+   * @param {ReturnType<typeof labeller>} label
    */
-  #paintValve(pen, camera, room) {
+  #paintValve(pen, camera, room, label) {
     const { opened, closed, mistake } = this.#scene;
     const [at, radius] = [this.#place(room.name, camera), this.#radius(room, camera)];
     const opener = opened.get(room.name)?.worker;
@@ -220,6 +222,6 @@ export class Cave {
       Math.min(radius * 0.95, (radius * 2.7) / text.length),
       colour ? token("board") : ink,
     );
-    write(pen, room.name, at.x, at.y + radius + 10, Math.max(10, Math.min(13, radius * 0.7)), ink, true);
+    label(room.name, at.x, at.y + radius + 10, Math.max(10, Math.min(13, radius * 0.7)), ink);
   }
 }

@@ -10,11 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"fmt"
 	"net/url"
-
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
+	"strings"
 
 	"towpath/solver/punter/maps"
 )
@@ -27,8 +24,11 @@ func mapPath(entry maps.Entry, file string) string {
 }
 
 func mapSize(entry maps.Entry) string {
-	return fmt.Sprintf("%s %s · %s · %d seats", humanize.Comma(int64(entry.Rivers)), english.PluralWord(entry.Rivers, "river", ""),
-		english.Plural(entry.Mines, "mine", ""), entry.Seats)
+	counts := []string{counted(entry.Rivers, "river"), counted(entry.Mines, "mine"), counted(entry.Seats, "seat")}
+	for i, count := range counts {
+		counts[i] = strings.ReplaceAll(count, " ", "\u00a0")
+	}
+	return strings.Join(counts, " · ")
 }
 
 func ofOrigin(entries []maps.Entry, origin string) (kept []maps.Entry) {
