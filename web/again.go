@@ -37,9 +37,11 @@ func (s *server) runAgain(c echo.Context) error {
 	variants := []url.Values{options}
 	comparing := options.Get("method") == "all" && len(problem.Info().Methods) > 0
 	if comparing {
-		variants, options = nil, merged(questionOf(log, problem.Info()), options)
+		defaults := questionOf(log, problem.Info())
+		defaults.Set("time-limit", comparisonLimit)
+		base := merged(defaults, options)
+		variants = nil
 		for _, method := range problem.Info().Methods {
-			base := merged(url.Values{"time-limit": {comparisonLimit}}, options)
 			variants = append(variants, merged(base, url.Values{"method": {method.Label}}))
 		}
 	}

@@ -172,9 +172,12 @@ func (l *Library) Remove(name string) error {
 	if err != nil {
 		return err
 	}
-	plain, _ := splitHash(strings.TrimSpace(name))
+	plain := NameOf(strings.TrimSpace(name))
 	for _, f := range filesIn(l.uploads, OriginUploaded) {
-		if entry, err := l.describeFile(f); err == nil && entry.Hash == m.Hash() && strings.EqualFold(f.name, NameOf(plain)) {
+		if !strings.EqualFold(f.name, plain) {
+			continue
+		}
+		if entry, err := l.describeFile(f); err == nil && entry.Hash == m.Hash() {
 			return os.Remove(f.path)
 		}
 	}

@@ -10,9 +10,9 @@ import (
 type forecast struct {
 	*planner
 	random *rand.Rand
-	// risk is the chance that a link is taken in a world.
+	// risk, times harshness, is the chance that a link is taken in a world.
 	risk []float32
-	// harshness scales those chances.
+	// harshness is less than 1 on a large map.
 	harshness float32
 	// optionCost is what an option costs a plan. It rises while plans run out of options, and falls while they do not.
 	optionCost float32
@@ -143,7 +143,7 @@ func (f *forecast) tallyTree() {
 		if detour := float32(f.detour[i]); detour < far {
 			move := max(f.rate, leastMove*f.gain/float32(len(f.plan)))
 			if f.held[i] != 0 {
-				move += strain * split / float32(f.slack+shortWait)
+				move += strain * split / float32(f.slack+leastSlack)
 			}
 			loss = min(loss, move*(detour/claimCost-detourFree))
 		}

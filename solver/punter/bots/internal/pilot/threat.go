@@ -74,8 +74,9 @@ func (c *crowd) assess(f *forecast) {
 	base := baseThreat * float32(math.Pow(rivals/usualRivals, rivalsPower)*
 		math.Pow(rivers/usualRivers, riversPower)*math.Pow(lateThreat, float64(c.state.Turn())/rivers))
 	f.harshness = c.harshness()
+	wait := f.wait()
 	for i, l := range f.links {
-		pressure := f.wait() * (base + c.threat[l.river])
+		pressure := wait * (base + c.threat[l.river])
 		switch {
 		case i < f.free:
 		case rivals > 1:
@@ -85,7 +86,7 @@ func (c *crowd) assess(f *forecast) {
 		}
 		f.risk[i] = pressure / (1 + pressure)
 		// Traffic is as dangerous on a large map as on a small one, so the worlds' harshness must not scale it.
-		passing := f.wait() * c.traffic[l.river]
+		passing := wait * c.traffic[l.river]
 		f.risk[i] += passing / (1 + passing) * (1/f.harshness - f.risk[i])
 	}
 	c.budget.spend(len(f.links))

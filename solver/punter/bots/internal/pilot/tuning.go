@@ -135,8 +135,8 @@ const (
 	refund, leastLoss = 0.8, 0.1
 	// A way round costs its moves less detourFree, each worth at least leastMove of an average one.
 	detourFree, leastMove = 0.8, 0.5
-	// Between mines, each move of a way round also risks the join, by strain over the moves to spare.
-	strain = 1.2
+	// Between mines, each move of a way round also risks the join, by strain over leastSlack plus the moves to spare.
+	strain, leastSlack = 1.2, 3
 	// The lower boldness is, the more a point counts in a poor world than in a rich one.
 	boldness = 3
 )
